@@ -1,0 +1,63 @@
+package listpack
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"github.com/redglass/redglass/engine/trace"
+)
+
+var (
+	errFrame = errors.New("listpack: the size in the header or the terminator is wrong")
+	errEntry = errors.New("listpack: an entry is malformed or runs past the end")
+	errCount = errors.New("listpack: the count in the header is wrong")
+)
+
+// Load returns a Listpack that holds a copy of data, which may come from anywhere.
+func Load(data []byte, hook *trace.Hook) (Listpack, error) {
+	untrusted := Listpack{data, hook}
+	if err := untrusted.Check(); err != nil {
+		return Listpack{}, err
+	}
+	lp := untrusted.Clone()
+	lp.setHeader(lp.Len())
+	return lp, nil
+}
+
+// Check returns an error unless the bytes are a listpack that can be walked in both directions.
+func (lp *Listpack) Check() error {
+	if len(lp.data) < EmptySize || int(binary.LittleEndian.Uint32(lp.data)) != len(lp.data) || lp.data[lp.end()] != Terminator {
+		return errFrame
+	}
+	count := 0
+	for entries := lp.data[HeaderSize:lp.end()]; len(entries) > 0; count++ {
+		size, ok := checkEntry(entries)
+		if !ok {
+			return errEntry
+		}
+		entries = entries[size:]
+	}
+	if stated := lp.headerCount(); stated != UnknownCount && stated != count {
+		return errCount
+	}
+	return nil
+}
+
+func checkEntry(b []byte) (size int, ok bool) {
+	e := encodingOf(b[0])
+	if size = e.headSize(); e > Int64 || size > len(b) {
+		return 0, false
+	}
+	switch e {
+	case String6:
+		size += int(b[0] & 0x3F)
+	case String12:
+		size += int(binary.BigEndian.Uint16(b) & 0xFFF)
+	case String32:
+		size += int(binary.LittleEndian.Uint32(b[1:]))
+	default:
+	}
+	var backlen [maxBacklenSize]byte
+	width := encodeBacklen(backlen[:], size)
+	return size + width, size+width <= len(b) && string(b[size:size+width]) == string(backlen[:width])
+}
