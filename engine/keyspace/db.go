@@ -1,0 +1,115 @@
+// Package keyspace holds a node's databases. It stores keys and deadlines, and leaves the meaning of time to the server.
+//
+// Every change to a value starts with [DB.Open]. That one door lets a snapshot copy the value before it changes, and
+// lets the memory model weigh it before and after, with no help from the commands.
+package keyspace
+
+import (
+	"github.com/redglass/redglass/engine/dict"
+	"github.com/redglass/redglass/engine/object"
+)
+
+// An Entry is a key and its value.
+type Entry = dict.Entry[object.Object]
+
+// The bits of object.Marks.Flags.
+const (
+	// volatile spares keys that have no deadline a lookup in the expiry table.
+	volatile = 1 << iota
+	// open marks a value that may be changing, and whose size is left out of DB.valueBytes meanwhile.
+	open
+)
+
+// A DB is one database. Its tables may be read directly, but are changed only through its methods.
+type DB struct {
+	Keys *dict.Dict[object.Object]
+	// Expires maps a key to its deadline in Unix milliseconds, and shares the key's bytes with Keys.
+	Expires *dict.Dict[int64]
+	// ExpiryCursor is where the active expiry cycle goes on, and AverageTTL is what it has seen, in milliseconds.
+	ExpiryCursor uint64
+	AverageTTL   int64
+
+	space      *Space
+	valueBytes int
+	savedAs    int // this database's number when the running snapshot began
+}
+
+// Open announces that the entry's value or deadline is about to change. It stays open until [Space.Settle].
+func (db *DB) Open(e *Entry) {
+	if e.Value.Flags&open != 0 {
+		return
+	}
+	if snapshot := db.space.snapshot; snapshot != nil {
+		snapshot.saveOnce(db, e, true)
+	}
+	db.valueBytes -= e.Value.Footprint()
+	db.markOpen(e)
+}
+
+func (db *DB) markOpen(e *Entry) {
+	e.Value.Flags |= open
+	db.space.opened = append(db.space.opened, opened{db, e})
+}
+
+// Put returns the open entry for key. If it was added, the caller must assign it a value at once.
+func (db *DB) Put(key []byte) (e *Entry, added bool) {
+	if e, added = db.Keys.Put(key); added {
+		e.Value.Epoch = db.space.epoch // too new for a running snapshot
+		db.markOpen(e)
+	} else {
+		db.Open(e)
+	}
+	return e, added
+}
+
+// Delete removes key and returns its entry, or nil if there was none.
+func (db *DB) Delete(key []byte) *Entry {
+	e := db.Keys.Delete(key)
+	if e != nil {
+		db.Open(e)
+		db.Persist(e)
+		e.Value.Flags &^= open
+	}
+	return e
+}
+
+// IsVolatile reports whether the entry has a deadline.
+func IsVolatile(e *Entry) bool { return e.Value.Flags&volatile != 0 }
+
+// Deadline returns when the entry expires, in Unix milliseconds.
+func (db *DB) Deadline(e *Entry) (deadline int64, ok bool) {
+	if !IsVolatile(e) {
+		return 0, false
+	}
+	return db.Expires.Find(e.Key.Bytes()).Value, true
+}
+
+// PeekDeadline is Deadline for observers: it moves no bucket.
+func (db *DB) PeekDeadline(e *Entry) (deadline int64, ok bool) {
+	if !IsVolatile(e) {
+		return 0, false
+	}
+	return db.Expires.Peek(e.Key.Bytes()).Value, true
+}
+
+// SetDeadline makes the entry expire after the given Unix millisecond.
+func (db *DB) SetDeadline(e *Entry, deadline int64) {
+	db.Open(e)
+	timer, _ := db.Expires.PutShared(e.Key)
+	timer.Value = deadline
+	e.Value.Flags |= volatile
+}
+
+// Persist removes the entry's deadline, and reports whether it had one.
+func (db *DB) Persist(e *Entry) bool {
+	if !IsVolatile(e) {
+		return false
+	}
+	db.Open(e)
+	db.Expires.Delete(e.Key.Bytes())
+	e.Value.Flags &^= volatile
+	return true
+}
+
+// Footprint returns the bytes that Redis would allocate for the database, leaving out values that are open.
+func (db *DB) Footprint() int { return db.Keys.Footprint() + db.Expires.Overhead() + db.valueBytes }

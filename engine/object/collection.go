@@ -1,0 +1,29 @@
+package object
+
+// A Collection is a value of any type but string.
+//
+// Each type T has a constructor FromT that wraps it in an Object, and a method Object.T that unwraps it.
+type Collection interface {
+	Len() int
+	Encoding() string
+	// Footprint returns, in constant time, the bytes that Redis would allocate.
+	Footprint() int
+	// Check returns an error if one of the value's invariants is broken.
+	Check() error
+}
+
+// Collection returns the value of an object that is not a string.
+func (o *Object) Collection() Collection {
+	switch o.Type() {
+	default:
+		panic("object: a " + o.Type().String() + " is not a collection")
+	}
+}
+
+// Clone returns a copy of the value that has the same encoding and shares nothing with it.
+func (o *Object) Clone() Object {
+	switch o.Type() {
+	default:
+		return o.cloneString()
+	}
+}
