@@ -1,0 +1,15 @@
+// Usage: npm run build -- TARGET...
+
+import { embedSite } from "./embed.ts";
+import { buildSite } from "./site.ts";
+
+const targets: Record<string, () => void | Promise<void>> = {
+  site: buildSite,
+  embed: embedSite,
+};
+
+for (const name of process.argv.slice(2)) {
+  const target = targets[name];
+  if (!target) throw new Error(`Unknown target ${name}; the targets are ${Object.keys(targets).join(", ")}`);
+  await target();
+}

@@ -1,0 +1,81 @@
+// Builds dist/site from index.html. Whatever it refers to, directly or through `new URL("./file", import.meta.url)`
+// in a script, is compiled into assets/ under a name that holds its hash, and the reference is rewritten.
+
+import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, extname, join, relative } from "node:path";
+import { build, type Plugin } from "esbuild";
+import { compileGo, emptyDirectory } from "./tools.ts";
+
+export const SITE = "dist/site";
+
+const PAGE_REFERENCE = /(?<=\b(?:src|href)=")(?:\.\/)?((?:static|wasm)\/[^"#]+)/g;
+const SCRIPT_REFERENCE = /(?<=new URL\(\s*")(\.[^"]+)(?=",\s*import\.meta\.url)/g;
+
+export async function buildSite(): Promise<void> {
+  emptyDirectory(SITE);
+  emptyDirectory(`${SITE}/assets`);
+  const page = await rewrite("index.html", PAGE_REFERENCE, "assets/");
+  writeFileSync(`${SITE}/index.html`, page);
+}
+
+/** Returns the text of `file` with each reference replaced by `prefix` and the asset's name. */
+async function rewrite(file: string, reference: RegExp, prefix: string): Promise<string> {
+  const text = readFileSync(file, "utf8");
+  const names: string[] = [];
+  for (const [path] of text.matchAll(reference)) names.push(await asset(relative(".", join(dirname(file), path))));
+  return text.replace(reference, () => prefix + names.shift());
+}
+
+const assets = new Map<string, Promise<string>>();
+
+function asset(source: string): Promise<string> {
+  const name = assets.get(source) ?? writeAsset(source);
+  assets.set(source, name);
+  return name;
+}
+
+async function writeAsset(source: string): Promise<string> {
+  const extension = extname(source);
+  const contents = await compile(source);
+  const hash = createHash("sha256").update(contents).digest("hex").slice(0, 10);
+  const name = `${basename(source, extension)}-${hash}${extension === ".ts" ? ".js" : extension}`;
+  writeFileSync(`${SITE}/assets/${name}`, contents);
+  return extension === ".wasm" ? `${name}#bytes=${contents.length}` : name;
+}
+
+async function compile(source: string): Promise<Uint8Array> {
+  switch (extname(source)) {
+    case ".wasm":
+      return compileGo(dirname(source));
+    case ".ts":
+    case ".css":
+      return bundle(source);
+    default:
+      return readFileSync(source);
+  }
+}
+
+const scriptReferences: Plugin = {
+  name: "script-references",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({
+      contents: await rewrite(path, SCRIPT_REFERENCE, "./"),
+      loader: "ts",
+    }));
+  },
+};
+
+async function bundle(source: string): Promise<Uint8Array> {
+  const { outputFiles } = await build({
+    entryPoints: [source],
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: ["es2022", "chrome111", "firefox115", "safari16.4"],
+    loader: { ".svg": "dataurl" },
+    plugins: [scriptReferences],
+    write: false,
+  });
+  return Buffer.concat(outputFiles.map((file) => file.contents));
+}

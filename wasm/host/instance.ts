@@ -1,0 +1,128 @@
+// The JavaScript half of the boundary; host.go is the other.
+
+import { wasiImports } from "./wasi.ts";
+
+/** The input buffer stays at this size, except for the call after a larger request. */
+const INPUT_BYTES = 256 * 1024;
+const MAX_PRINTED = 8192;
+
+/** A Go export that takes numbers, usually the length of its input first, and returns `host.Output`. */
+export type Export = (...args: number[]) => number;
+
+interface RuntimeExports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  reserve(length: number): number;
+}
+
+/** The Go program panicked, ran out of memory or overflowed the stack. Its state is lost: make a new instance. */
+export class CrashError extends Error {
+  override name = "CrashError";
+}
+
+/** One running Go program whose own exports are called `Name`. */
+export class Instance<Name extends string> {
+  readonly exports: Record<Name, Export> & RuntimeExports;
+  #bytes = new Uint8Array();
+  #words = new Uint32Array();
+  #inputAddress = 0;
+  #inputCapacity = 0;
+  #printed = "";
+  #crash: CrashError | undefined;
+
+  /** Starts `module`. `imports` serves its `//go:wasmimport host NAME` functions, which must not throw. */
+  static async start<Name extends string>(
+    module: WebAssembly.Module,
+    imports: WebAssembly.ModuleImports = {},
+  ): Promise<Instance<Name>> {
+    const wasi = wasiImports(
+      module,
+      () => instance.exports.memory.buffer,
+      (text) => {
+        if (instance.#printed.length < MAX_PRINTED) instance.#printed += text;
+      },
+    );
+    const { exports } = await WebAssembly.instantiate(module, { host: imports, wasi_snapshot_preview1: wasi });
+    const instance: Instance<Name> = new Instance(exports);
+    instance.exports._initialize();
+    return instance;
+  }
+
+  private constructor(exports: WebAssembly.Exports) {
+    this.exports = exports as Record<Name, Export> & RuntimeExports;
+  }
+
+  /** Linear memory. Growth detaches the view, so ask again after each call into Go. */
+  get memory(): Uint8Array<ArrayBuffer> {
+    if (this.#bytes.length === 0) this.#bytes = new Uint8Array(this.exports.memory.buffer);
+    return this.#bytes;
+  }
+
+  /**
+   * Calls an export as `name(input.length, ...args)` and returns its output.
+   * The result is a view of linear memory: `slice()` it to keep, store or post it.
+   */
+  call(name: Name, input: Uint8Array, ...args: number[]): Uint8Array<ArrayBuffer> {
+    try {
+      const address = this.reserve(input.length);
+      this.memory.set(input, address);
+      const output = this.exports[name](input.length, ...args);
+      const start = this.outputStart(output);
+      return this.memory.subarray(start, start + this.outputLength(output));
+    } catch (cause) {
+      throw this.crashed(cause);
+    }
+  }
+
+  // The methods below are the parts of `call`, for callers that encode and decode in place.
+
+  /** Returns the address of an input buffer with room for `length` bytes. */
+  reserve(length: number): number {
+    if (this.#crash) throw this.#crash;
+    if (length > this.#inputCapacity || this.#inputCapacity !== INPUT_BYTES) {
+      this.#inputCapacity = Math.max(length, INPUT_BYTES);
+      this.#inputAddress = this.exports.reserve(this.#inputCapacity) >>> 0;
+    }
+    return this.#inputAddress;
+  }
+
+  outputStart(output: number): number {
+    return this.#word(output);
+  }
+
+  outputLength(output: number): number {
+    return this.#word(output + 8);
+  }
+
+  /** Records that a call into Go threw, which makes every later call fail, and returns the error to report. */
+  crashed(cause: unknown): CrashError {
+    this.#crash ??= new CrashError(`The engine stopped: ${this.#printed.trim() || cause}`, { cause });
+    return this.#crash;
+  }
+
+  #word(address: number): number {
+    if (this.#words.length === 0) this.#words = new Uint32Array(this.exports.memory.buffer);
+    return this.#words[address >>> 2] as number;
+  }
+}
+
+/**
+ * Downloads and compiles a module. `onProgress` receives fractions from 0 to 1 when the URL ends in `#bytes=N`,
+ * as the site's build writes it: Content-Length would count compressed bytes.
+ */
+export async function download(url: URL, onProgress?: (fraction: number) => void): Promise<WebAssembly.Module> {
+  const response = await fetch(url);
+  if (!response.ok || !response.body) throw new Error(`Cannot load ${url.pathname}: HTTP ${response.status}`);
+  const total = Number(new URLSearchParams(url.hash.slice(1)).get("bytes"));
+  let loaded = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      loaded += chunk.length;
+      if (total) onProgress?.(loaded / total);
+      controller.enqueue(chunk);
+    },
+  });
+  // The type is set here so that any static host will do.
+  const headers = { "Content-Type": "application/wasm" };
+  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
+}
