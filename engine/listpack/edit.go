@@ -16,10 +16,7 @@ func (lp *Listpack) Insert(pos int, values ...Value) int {
 	if pos == None {
 		pos = lp.end()
 	}
-	size := 0
-	for _, v := range values {
-		size += v.EntrySize()
-	}
+	size := sizeOf(values)
 	shifted := lp.splice(pos, 0, size, len(values))
 	at := pos
 	for _, v := range values {
@@ -29,6 +26,13 @@ func (lp *Listpack) Insert(pos int, values ...Value) int {
 		lp.hook.Emit(Inserted{Span{Place{lp, pos}, len(values), size}, shifted})
 	}
 	return pos
+}
+
+func sizeOf(values []Value) (size int) {
+	for _, v := range values {
+		size += v.EntrySize()
+	}
+	return size
 }
 
 // Replace overwrites the entry at pos. Nothing shifts if the new entry has the size of the old.

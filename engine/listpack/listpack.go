@@ -52,6 +52,14 @@ func WithRoom(size int, hook *trace.Hook) Listpack {
 	return lp
 }
 
+// Of returns a Listpack that starts out with values, which is no step.
+func Of(hook *trace.Hook, values ...Value) Listpack {
+	lp := WithRoom(EmptySize+sizeOf(values), nil)
+	lp.Append(values...)
+	lp.hook = hook
+	return lp
+}
+
 // Trusted returns a Listpack that takes over data, which came from Bytes. For other bytes there is [Load].
 func Trusted(data []byte, hook *trace.Hook) Listpack { return Listpack{data, hook} }
 
@@ -126,7 +134,12 @@ func (lp *Listpack) All() iter.Seq2[int, Value] {
 }
 
 // Seek returns the position of the entry at index, or None, walking from the nearer end. Index -1 is the last entry.
-func (lp *Listpack) Seek(index int) int {
+func (lp *Listpack) Seek(index int) int { return lp.seek(index, lp.hook.On()) }
+
+// Locate is Seek without steps.
+func (lp *Listpack) Locate(index int) int { return lp.seek(index, false) }
+
+func (lp *Listpack) seek(index int, traced bool) int {
 	count := lp.Len()
 	if index < 0 {
 		index += count
@@ -134,20 +147,23 @@ func (lp *Listpack) Seek(index int) int {
 	if index < 0 || index >= count {
 		return None
 	}
-	if index <= count/2 {
-		pos := HeaderSize
-		for lp.Visit(pos); index > 0; index-- {
-			pos += sizeAt(lp.data, pos)
-			lp.Visit(pos)
+	pos, hops, forward := HeaderSize, index, index <= count/2
+	if !forward {
+		pos, hops = lp.Last(), count-1-index
+	}
+	for ; ; hops-- {
+		if traced {
+			lp.emitScanned(pos)
 		}
-		return pos
+		switch {
+		case hops == 0:
+			return pos
+		case forward:
+			pos += sizeAt(lp.data, pos)
+		default:
+			pos -= sizeBefore(lp.data, pos)
+		}
 	}
-	pos := lp.end()
-	for range count - index {
-		pos -= sizeBefore(lp.data, pos)
-		lp.Visit(pos)
-	}
-	return pos
 }
 
 // Find returns the position of the first entry from pos on that reads as key, or None.

@@ -1,0 +1,81 @@
+package listpack
+
+// An End is one end of a sequence, where a walk starts.
+type End int
+
+// The two ends.
+const (
+	Head End = iota
+	Tail
+)
+
+// Opposite returns the other end.
+func (e End) Opposite() End { return Head + Tail - e }
+
+// At returns the position of the entry at one end, or None.
+func (lp *Listpack) At(end End) int {
+	if end == Head {
+		return lp.First()
+	}
+	return lp.Last()
+}
+
+// Push adds v at one end.
+func (lp *Listpack) Push(end End, v Value) {
+	if end == Head {
+		lp.Prepend(v)
+	} else {
+		lp.Append(v)
+	}
+}
+
+// Walk yields the elements from pos on, moving away from the given end, each as a step.
+// It reports whether it ran out of entries before yield stopped it.
+func (lp *Listpack) Walk(pos int, from End, yield func(Value) bool) bool {
+	for pos != None {
+		lp.Visit(pos)
+		v, next := lp.Read(pos)
+		if !yield(v) {
+			return false
+		}
+		if from == Tail {
+			next = lp.Prev(pos)
+		}
+		pos = next
+	}
+	return true
+}
+
+// Compare checks each entry against key, starting from one end, and yields whether it matched.
+// It reports whether it ran out of entries before yield stopped it.
+func (lp *Listpack) Compare(key []byte, from End, yield func(match bool) bool) bool {
+	for pos := lp.At(from); pos != None; pos = lp.onward(pos, from) {
+		if !yield(lp.Matches(pos, key)) {
+			return false
+		}
+	}
+	return true
+}
+
+// Remove deletes up to limit entries that read as key, starting from one end, and returns how many it deleted.
+func (lp *Listpack) Remove(key []byte, from End, limit int) (removed int) {
+	for pos := lp.At(from); pos != None && removed < limit; {
+		if !lp.Matches(pos, key) {
+			pos = lp.onward(pos, from)
+			continue
+		}
+		before := lp.Prev(pos)
+		if pos = lp.Delete(pos, 1); from == Tail {
+			pos = before
+		}
+		removed++
+	}
+	return removed
+}
+
+func (lp *Listpack) onward(pos int, from End) int {
+	if from == Head {
+		return lp.Next(pos)
+	}
+	return lp.Prev(pos)
+}
