@@ -47,18 +47,16 @@ func (c *checker) fault(format string, args ...any) {
 
 func (c *checker) phrases(phrases ...Phrase) {
 	for _, p := range phrases {
-		if p.ID != "" && (c.words(p.ID) == "" || c.words(p.ID) == p.ID) {
-			c.fault("the catalogue lacks %q", p.ID)
-		}
-		for _, r := range c.words.runs(nil, p, 0) {
-			_, after, _ := strings.Cut(r.text, "{")
-			if r.datum == nil && after != "" && strings.ContainsRune("?0123456789", rune(after[0])) {
-				c.fault("%q lacks an argument: %s", p.ID, c.words.Text(p))
-			}
+		if p.ID != "" && strings.Contains(c.words.Text(p), p.ID) { // a catalogue echoes an id that it cannot fill in
+			c.fault("%q is not in the catalogue, or needs more arguments", p.ID)
 		}
 		for _, arg := range p.Args {
-			if inner, ok := arg.(Phrase); ok {
-				c.phrases(inner)
+			switch arg := arg.(type) {
+			case Phrase:
+				c.phrases(arg)
+			case Datum, string, int, int64, uint64:
+			default:
+				c.fault("%q is given a %T", p.ID, arg)
 			}
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/redglass/redglass/engine/resp"
 )
 
 // How much of a long value a Datum keeps.
@@ -96,18 +98,15 @@ func needsEscape(r rune) bool {
 
 // glyphs splits s into what is shown for each character or stray byte.
 func glyphs(s string) []string {
-	const special, letters = "\"\\\n\r\t\a\b", `"\nrtab`
 	shown := make([]string, 0, len(s))
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)
-		switch i := strings.IndexByte(special, s[0]); {
-		case !needsEscape(r):
-			shown = append(shown, s[:size])
-		case i >= 0:
-			shown = append(shown, `\`+letters[i:i+1])
-		default:
-			shown, size = append(shown, `\x`+Hex(s[0])), 1
+		glyph := s[:size]
+		if needsEscape(r) {
+			quoted := resp.AppendQuoted(nil, []byte(s[:1]))
+			glyph, size = string(quoted[1:len(quoted)-1]), 1
 		}
+		shown = append(shown, glyph)
 		s = s[size:]
 	}
 	return shown

@@ -1,14 +1,16 @@
 package visualize
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	g "maragu.dev/gomponents"
 )
 
 // A Phrase is something to say, in no language yet. An argument is a [Datum], a Phrase, a string, an int (a count,
-// whose digits are grouped), or an int64, uint64 or float64 (a value, printed exactly).
+// whose digits are grouped), or an int64 or uint64 (a value, printed exactly).
 type Phrase struct {
 	ID   string
 	Args []any
@@ -23,9 +25,14 @@ func Literal(parts ...any) Phrase { return Phrase{Args: parts} }
 // IsZero reports whether p says nothing.
 func (p Phrase) IsZero() bool { return p.ID == "" && len(p.Args) == 0 }
 
-// A Translator returns the template of a phrase in one language. In a template, {0} is the first argument,
-// {0|entry|entries} is a word that agrees with it in number, `this` is code and **this** is strong.
-type Translator func(id string) (template string)
+// A Span is a stretch of translated text in one style. The type has no name, so that a catalogue need not import it.
+type Span = struct {
+	Text       string
+	Bold, Code bool
+}
+
+// A Translator fills in an entry of the catalogue in one language. Its arguments are strings and numbers.
+type Translator func(id string, args ...any) []Span
 
 // Text returns p as plain text.
 func (t Translator) Text(p Phrase) string {
@@ -62,57 +69,47 @@ type run struct {
 	datum *Datum
 }
 
+// firstToken is a private-use character. While a phrase is translated, firstToken+i stands for argument i, if that has
+// markup of its own or can be shortened.
+const firstToken = '\ue000'
+
 func (t Translator) runs(runs []run, p Phrase, in face) []run {
 	if p.ID == "" {
 		for _, part := range p.Args {
-			if count, ok := part.(int); ok {
-				part = int64(count)
-			}
 			runs = t.argument(runs, part, in|codeFace)
 		}
 		return runs
 	}
-	for rest := t(p.ID); rest != ""; {
-		plain := strings.IndexAny(rest[1:], "{`*") + 1
-		if plain == 0 {
-			plain = len(rest)
+	isToken := func(r rune) bool { return r >= firstToken && int(r-firstToken) < len(p.Args) }
+	for _, span := range t(p.ID, standIns(p.Args)...) {
+		face, rest := in, span.Text
+		if span.Code {
+			face |= codeFace
 		}
-		switch arg, forms, after, ok := placeholder(rest, p.Args); {
-		case ok && forms == "":
-			runs, rest = t.argument(runs, arg, in), after
-		case ok:
-			runs, rest = appendText(runs, agreeing(arg, forms), in), after
-		case rest[0] == '`':
-			in, rest = in^codeFace, rest[1:]
-		case strings.HasPrefix(rest, "**"):
-			in, rest = in^strongFace, rest[2:]
-		default:
-			runs, rest = appendText(runs, rest[:plain], in), rest[plain:]
+		if span.Bold {
+			face |= strongFace
 		}
+		for at := strings.IndexFunc(rest, isToken); at >= 0; at = strings.IndexFunc(rest, isToken) {
+			token, size := utf8.DecodeRuneInString(rest[at:])
+			runs = t.argument(appendText(runs, rest[:at], face), p.Args[token-firstToken], face)
+			rest = rest[at+size:]
+		}
+		runs = appendText(runs, rest, face)
 	}
 	return runs
 }
 
-// placeholder reads the {n} or {n|forms} that template starts with, if it does.
-func placeholder(template string, args []any) (arg any, forms, rest string, ok bool) {
-	if template[0] != '{' {
-		return nil, "", "", false
+func standIns(args []any) []any {
+	plain := slices.Clone(args)
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case Datum, Phrase:
+			plain[i] = string(firstToken + rune(i))
+		case int:
+			plain[i] = grouped(arg)
+		}
 	}
-	inside, rest, closed := strings.Cut(template[1:], "}")
-	digits, forms, _ := strings.Cut(inside, "|")
-	n, err := strconv.Atoi(digits)
-	if !closed || err != nil || n < 0 || n >= len(args) {
-		return nil, "", "", false
-	}
-	return args[n], forms, rest, true
-}
-
-func agreeing(count any, forms string) string {
-	one, many, _ := strings.Cut(forms, "|")
-	if count == 1 || count == int64(1) || count == uint64(1) {
-		return one
-	}
-	return many
+	return plain
 }
 
 func (t Translator) argument(runs []run, arg any, in face) []run {
@@ -120,28 +117,23 @@ func (t Translator) argument(runs []run, arg any, in face) []run {
 	case Datum:
 		return append(runs, run{arg.String(), in | codeFace, &arg})
 	case Phrase:
-		if arg.ID != "" {
-			in &^= codeFace
-		}
-		return t.runs(runs, arg, in)
+		return t.runs(runs, arg, in&^codeFace)
 	case string:
 		return appendText(runs, arg, in)
 	case int:
-		return appendText(runs, grouped(arg), in)
+		return appendText(runs, strconv.Itoa(arg), in)
 	case int64:
 		return appendText(runs, strconv.FormatInt(arg, 10), in)
 	case uint64:
 		return appendText(runs, strconv.FormatUint(arg, 10), in)
-	case float64:
-		return appendText(runs, strconv.FormatFloat(arg, 'f', -1, 64), in)
 	}
-	return appendText(runs, unprintable, in)
+	return runs // Check reports it
 }
 
-// unprintable stands for an argument of a type that a phrase cannot take. [Check] reports it.
-const unprintable = "{?}"
-
 func appendText(runs []run, text string, in face) []run {
+	if text == "" {
+		return runs
+	}
 	if last := len(runs) - 1; last >= 0 && runs[last].face == in && runs[last].datum == nil {
 		runs[last].text += text
 		return runs

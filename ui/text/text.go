@@ -54,8 +54,8 @@ func Say(id string, args ...any) Phrase { return Phrase{id, args} }
 // Parts returns the entry's id and arguments. Any argument with this method is translated in turn.
 func (p Phrase) Parts() (string, []any) { return p.ID, p.Args }
 
-// A Span is a stretch of text in one style.
-type Span struct {
+// A Span is a stretch of text in one style. The type has no name, so that Lang.Spans is a visualize.Translator.
+type Span = struct {
 	Text       string
 	Bold, Code bool
 }
