@@ -1,0 +1,63 @@
+package rdb
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// A payload is what DUMP and FUNCTION DUMP return: records, then the format's version and a checksum.
+const payloadFooterSize = 2 + checksumSize
+
+// The ways in which a payload can be wrong, apart from an [Error] in its content.
+var (
+	ErrFooter        = errors.New("the payload's version or checksum is wrong")
+	ErrNotFunction   = errors.New("the payload holds something other than functions")
+	ErrFunctionDraft = errors.New("the functions are in a format from before Redis 7.0 was released")
+)
+
+func (w *Writer) seal(version uint16) []byte {
+	w.Buf = binary.LittleEndian.AppendUint16(w.Buf, version)
+	return binary.LittleEndian.AppendUint64(w.Buf, checksum(0, w.Buf))
+}
+
+func unseal(payload []byte) (body []byte, version int, err error) {
+	if len(payload) < payloadFooterSize {
+		return nil, 0, ErrFooter
+	}
+	end, summed := len(payload)-payloadFooterSize, len(payload)-checksumSize
+	version = int(binary.LittleEndian.Uint16(payload[end:]))
+	known := version <= newestVersion || version == valkeyVersion
+	if !known || checksum(0, payload[:summed]) != binary.LittleEndian.Uint64(payload[summed:]) {
+		return nil, 0, ErrFooter
+	}
+	return payload[:end], version, nil
+}
+
+// DumpFunctions returns the payload of FUNCTION DUMP for the sources of some libraries.
+func DumpFunctions(sources [][]byte) []byte {
+	w := Writer{Compress: true}
+	for _, source := range sources {
+		w.Function(source)
+	}
+	return w.seal(Version)
+}
+
+// RestoreFunctions undoes [DumpFunctions]. The sources may point into the payload.
+func RestoreFunctions(payload []byte) (sources [][]byte, err error) {
+	body, _, err := unseal(payload)
+	if err != nil {
+		return nil, err
+	}
+	r := reader{data: body}
+	for r.left() > 0 {
+		switch Tag(r.byte()) {
+		case TagFunction:
+			sources = append(sources, r.string())
+		case tagFunctionDraft:
+			return nil, ErrFunctionDraft
+		default:
+			return nil, ErrNotFunction
+		}
+	}
+	return sources, r.failure()
+}
