@@ -48,6 +48,9 @@ const formBits = 4
 // Type returns the type of the value.
 func (o *Object) Type() Type { return Type(o.kind >> formBits) }
 
+// IsZero reports whether o has no value yet, as when its entry is just being added.
+func (o *Object) IsZero() bool { return o.value == nil }
+
 // Assign gives o the value of from, and leaves the rest of its header as it is.
 func (o *Object) Assign(from Object) { o.value, o.kind = from.value, from.kind }
 

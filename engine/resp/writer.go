@@ -17,6 +17,9 @@ func (e Error) Error() string { return string(e) }
 type Writer struct {
 	Buf   []byte
 	RESP3 bool
+	// Limit, unless it is 0, is the length past which strings are dropped and Overflowed is set.
+	Limit      int
+	Overflowed bool
 }
 
 // Raw writes bytes that are already encoded.
@@ -50,7 +53,13 @@ func (w *Writer) Int(n int) { w.Buf = appendHeader(w.Buf, ':', int64(n)) }
 func (w *Writer) Int64(n int64) { w.Buf = appendHeader(w.Buf, ':', n) }
 
 // Bulk writes a binary-safe string.
-func (w *Writer) Bulk(b []byte) { w.Buf = AppendBulk(w.Buf, b) }
+func (w *Writer) Bulk(b []byte) {
+	if w.Limit > 0 && len(w.Buf)+len(b) > w.Limit {
+		w.Overflowed = true
+		return
+	}
+	w.Buf = append(append(appendHeader(w.Buf, '$', int64(len(b))), b...), '\r', '\n')
+}
 
 // BulkString writes a binary-safe string.
 func (w *Writer) BulkString(s string) { w.Buf = AppendBulk(w.Buf, s) }
@@ -162,6 +171,9 @@ func (w *Writer) EndMap(m Mark, n int) { w.Map(n); w.moveHeader(m) }
 // Cancel drops what was written since the mark.
 func (w *Writer) Cancel(m Mark) { w.Buf = w.Buf[:m] }
 
+// Prepend puts encoded bytes before what was written since the mark.
+func (w *Writer) Prepend(m Mark, encoded []byte) { w.Buf = slices.Insert(w.Buf, int(m), encoded...) }
+
 // moveHeader moves the header that was just written back to the mark.
 func (w *Writer) moveHeader(m Mark) {
 	start := len(w.Buf) - len("\r\n") - 1
@@ -170,7 +182,8 @@ func (w *Writer) moveHeader(m Mark) {
 	}
 	var room [number.MaxIntLen + len("*\r\n")]byte
 	header := append(room[:0], w.Buf[start:]...)
-	w.Buf = slices.Insert(w.Buf[:start], int(m), header...)
+	w.Buf = w.Buf[:start]
+	w.Prepend(m, header)
 }
 
 // AppendBulk appends s as a binary-safe string.

@@ -19,7 +19,10 @@ import (
 // MaxPrealloc is the size from which a growing string gains this much spare room instead of doubling.
 const MaxPrealloc = 1 << 20
 
-// A String is a byte string of under 4 GiB. The zero String is absent, not empty, and only IsZero may be asked of it.
+// MaxLen is the longest string, which leaves the widest header room for preallocation.
+const MaxLen = 3 << 30
+
+// A String is a byte string. The zero String is absent, not empty, and only IsZero may be asked of it.
 type String struct {
 	data unsafe.Pointer
 }

@@ -1,0 +1,35 @@
+package server
+
+import "time"
+
+// Host is what a node may ask of the program that runs it. The zero Host gives a replayable node with Redis's limits.
+type Host struct {
+	// Stopwatch reads a monotonic clock in microseconds. Without it, elapsed time is counted in steps.
+	Stopwatch func() int64
+	// Sleep stalls the node, for DEBUG SLEEP. Without it, only the node's clocks move.
+	Sleep func(time.Duration)
+	// Poll serves other connections from inside a long script. Without it, scripts have an instruction budget.
+	Poll func()
+	// Entropy fills b from a cryptographic source. Without it, commands that make secrets are refused.
+	Entropy func(b []byte)
+	// Log takes a line of the server's log.
+	Log func(message string)
+
+	// MaxValueBytes, unless it is 0, is the default and the ceiling of proto-max-bulk-len.
+	MaxValueBytes int
+	// MaxReplyBytes, unless it is 0, is how much unsent output a read may leave on one connection.
+	MaxReplyBytes int
+	// MaxMemory, unless it is 0, acts as maxmemory when that is unset or higher.
+	MaxMemory int
+
+	// ProcessID, Executable, ConfigFile and EventLoop are what INFO says of the process.
+	ProcessID                         int
+	Executable, ConfigFile, EventLoop string
+}
+
+// Log writes to the host's log, if it has one.
+func (s *Server) Log(message string) {
+	if s.Host.Log != nil {
+		s.Host.Log(message)
+	}
+}

@@ -1,0 +1,40 @@
+package server
+
+import "fmt"
+
+// Info is the text of one section of INFO.
+type Info []byte
+
+// Field adds a line. A bool is written as 1 or 0, and a float with two decimals.
+func (info *Info) Field(name string, value any) {
+	switch v := value.(type) {
+	case bool:
+		if value = 0; v {
+			value = 1
+		}
+	case float64:
+		value = fmt.Sprintf("%.2f", v)
+	}
+	*info = fmt.Appendf(*info, "%s:%v\r\n", name, value)
+}
+
+type infoSource struct {
+	section string
+	write   func(*Info)
+}
+
+// AddInfo adds fields to a section of INFO, such as "stats", after those added before.
+func (s *Server) AddInfo(section string, write func(*Info)) {
+	s.info = append(s.info, infoSource{section, write})
+}
+
+// Info returns the fields of a section, and whether the node has that section.
+func (s *Server) Info(section string) (info Info, ok bool) {
+	for _, source := range s.info {
+		if source.section == section {
+			source.write(&info)
+			ok = true
+		}
+	}
+	return info, ok
+}

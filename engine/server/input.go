@@ -1,0 +1,74 @@
+package server
+
+import (
+	"bytes"
+	"math"
+
+	"github.com/redglass/redglass/engine/resp"
+)
+
+// Receive implements [Peer]. Whole commands run straight from data, and only the remainder is copied.
+func (c *Client) Receive(data []byte) {
+	c.LastActive = c.server.Now()
+	switch {
+	case c.running: // a busy script is polling, and its arguments may point into the query buffer
+		c.query = append(c.query, data...)
+		c.server.blocking.resumed = append(c.server.blocking.resumed, c)
+	case len(c.query) > 0:
+		c.query = append(c.query, data...)
+		c.runQuery()
+	default:
+		rest := data[c.runCommands(data):]
+		if len(rest) > 0 {
+			c.query = append(bytes.Clone(rest), c.query...)
+		}
+	}
+	if len(c.query) > c.server.Settings.QueryBufferLimit && !c.IsObeyed() {
+		c.server.Stats.QueryLimitDisconnections++
+		c.Abort()
+	}
+}
+
+// QueryLen returns the number of bytes received and not yet run.
+func (c *Client) QueryLen() int { return len(c.query) }
+
+func (c *Client) runQuery() {
+	if n := c.runCommands(c.query); n > 0 {
+		c.query = dropFront(c.query, n)
+	}
+}
+
+// runCommands returns how many bytes it used.
+func (c *Client) runCommands(input []byte) (used int) {
+	s := c.server
+	s.Stopwatch()
+	for used < len(input) && c.wait == nil && !c.closed {
+		if c.Role == Master && s.Refuse.Busy != nil {
+			s.blocking.resumed = append(s.blocking.resumed, c) // a master cannot be refused, so it waits
+			break
+		}
+		limits := resp.RequestLimits{Args: math.MaxInt32, BulkBytes: math.MaxInt, Unauthenticated: c.needsAuth()}
+		if !c.IsObeyed() {
+			limits.BulkBytes = s.Settings.MaxBulkBytes
+		}
+		args, n, err := c.parser.Next(input[used:], &limits)
+		if err != nil {
+			s.writeError(c.replyWriter(), err)
+			c.Close()
+		}
+		if n == 0 {
+			break
+		}
+		if len(args) > 0 {
+			c.Run(args)
+		}
+		if c.Consumed != nil {
+			c.Consumed(input[used : used+n])
+		}
+		used += n
+	}
+	c.parser.Release()
+	return used
+}
+
+func (c *Client) needsAuth() bool { return c.Flags&Authenticated == 0 && !c.server.OpenAccess }
