@@ -192,3 +192,12 @@ func (f *Filter) Clone() *Filter {
 	}
 	return &clone
 }
+
+// Len returns the number of items that were found to be new.
+func (f *Filter) Len() int {
+	items, _ := f.Count()
+	return int(items)
+}
+
+// Encoding returns what OBJECT ENCODING reports, as it does for every module's type.
+func (f *Filter) Encoding() string { return "raw" }
