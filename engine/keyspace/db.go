@@ -5,6 +5,7 @@
 package keyspace
 
 import (
+	"github.com/redglass/redglass/engine/deadlines"
 	"github.com/redglass/redglass/engine/dict"
 	"github.com/redglass/redglass/engine/object"
 )
@@ -18,6 +19,8 @@ const (
 	volatile = 1 << iota
 	// open marks a value that may be changing, and whose size is left out of DB.valueBytes meanwhile.
 	open
+	// timedFields marks a key that is in DB.TimedHashes.
+	timedFields
 )
 
 // A DB is one database. Its tables may be read directly, but are changed only through its methods.
@@ -25,6 +28,8 @@ type DB struct {
 	Keys *dict.Dict[object.Object]
 	// Expires maps a key to its deadline in Unix milliseconds, and shares the key's bytes with Keys.
 	Expires *dict.Dict[int64]
+	// TimedHashes has the earliest field deadline of each hash that has one, as of the last [Space.Settle].
+	TimedHashes *deadlines.Index
 	// ExpiryCursor is where the active expiry cycle goes on, and AverageTTL is what it has seen, in milliseconds.
 	ExpiryCursor uint64
 	AverageTTL   int64
@@ -68,9 +73,36 @@ func (db *DB) Delete(key []byte) *Entry {
 	if e != nil {
 		db.Open(e)
 		db.Persist(e)
+		db.fileFieldDeadline(e, 0)
 		e.Value.Flags &^= open
 	}
 	return e
+}
+
+// settle closes an open entry. Filing a hash's deadline here covers every way in which one can come to be under a key.
+func (db *DB) settle(e *Entry) {
+	e.Value.Flags &^= open
+	db.valueBytes += e.Value.Footprint()
+	var deadline int64
+	if e.Value.Type() == object.TypeHash {
+		deadline = e.Value.Hash().NextDeadline()
+	}
+	if deadline != 0 || e.Value.Flags&timedFields != 0 {
+		db.fileFieldDeadline(e, deadline)
+	}
+}
+
+func (db *DB) fileFieldDeadline(e *Entry, deadline int64) {
+	if deadline != 0 {
+		if db.TimedHashes == nil {
+			db.TimedHashes = deadlines.New(&db.space.Env.Env)
+		}
+		db.TimedHashes.Set(e.Key, deadline)
+		e.Value.Flags |= timedFields
+	} else if e.Value.Flags&timedFields != 0 {
+		db.TimedHashes.Delete(e.Key.Bytes())
+		e.Value.Flags &^= timedFields
+	}
 }
 
 // IsVolatile reports whether the entry has a deadline.

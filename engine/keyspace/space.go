@@ -51,9 +51,8 @@ func (s *Space) Adopt(other *Space) {
 // Settle closes the entries that were opened, and counts their new sizes.
 func (s *Space) Settle() {
 	for i, o := range s.opened {
-		if value := &o.entry.Value; value.Flags&open != 0 {
-			value.Flags &^= open
-			o.db.valueBytes += value.Footprint()
+		if o.entry.Value.Flags&open != 0 {
+			o.db.settle(o.entry)
 		}
 		s.opened[i] = opened{}
 	}
@@ -84,7 +83,7 @@ func (s *Space) Footprint() (bytes int) {
 // Check returns an error if any table, value or count of a settled Space is inconsistent.
 func (s *Space) Check() error {
 	for id, db := range s.DBs {
-		if err := errors.Join(db.Keys.Check(), db.Expires.Check(), db.checkValues()); err != nil {
+		if err := errors.Join(db.Keys.Check(), db.Expires.Check(), db.TimedHashes.Check(), db.checkValues()); err != nil {
 			return fmt.Errorf("database %d: %w", id, err)
 		}
 	}

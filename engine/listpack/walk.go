@@ -29,6 +29,12 @@ func (lp *Listpack) Push(end End, v Value) {
 	}
 }
 
+// WalkFrom seeks the entry at index and walks on from it.
+func (lp *Listpack) WalkFrom(index int, from End, yield func(Value) bool) bool {
+	pos := lp.Seek(index)
+	return yield(lp.Get(pos)) && lp.Walk(lp.onward(pos, from), from, yield)
+}
+
 // Walk yields the elements from pos on, moving away from the given end, each as a step.
 // It reports whether it ran out of entries before yield stopped it.
 func (lp *Listpack) Walk(pos int, from End, yield func(Value) bool) bool {

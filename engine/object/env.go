@@ -4,13 +4,15 @@ import (
 	"math/rand/v2"
 
 	"github.com/redglass/redglass/engine/dict"
+	"github.com/redglass/redglass/engine/quicklist"
 	"github.com/redglass/redglass/engine/trace"
 )
 
 // Env is what all the values of one node share. Its Rand and Trace serve every structure.
 type Env struct {
 	dict.Env
-	Limits Limits
+	Limits     Limits
+	Quicklists quicklist.Env
 	// UnshareIntegers is set while eviction needs each value to have a header of its own.
 	UnshareIntegers bool
 }

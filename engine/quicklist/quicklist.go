@@ -84,20 +84,14 @@ func (q *Quicklist) Peek(end listpack.End) listpack.Value {
 // Walk yields the elements from index on, moving away from the given end.
 func (q *Quicklist) Walk(index int, from listpack.End, yield func(listpack.Value) bool) {
 	n, offset := q.locate(index)
-	for first := n; n != nil; n = n.links[from.Opposite()] {
-		content := q.read(n, n != first)
-		if content.plain {
-			if !yield(listpack.Value{Text: content.blob}) {
-				return
-			}
-			continue
-		}
-		pos := content.pack.At(from)
-		if n == first {
-			pos = content.pack.Locate(offset)
-		}
-		if !content.pack.Walk(pos, from, yield) {
-			return
+	for first, more := n, true; n != nil && more; n = n.links[from.Opposite()] {
+		switch content := q.read(n, n != first); {
+		case content.plain:
+			more = yield(listpack.Value{Text: content.blob})
+		case n == first:
+			more = content.pack.WalkFrom(offset, from, yield)
+		default:
+			more = content.pack.Walk(content.pack.At(from), from, yield)
 		}
 	}
 }
