@@ -7,7 +7,7 @@ require (
 	github.com/redis/go-redis/v9 v9.24.1 // indirect
 	github.com/yuin/gopher-lua v1.1.2 // indirect
 	go.uber.org/atomic v1.12.0 // indirect
-	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/sys v0.50.0
 	maragu.dev/gomponents v1.4.0 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )

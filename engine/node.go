@@ -31,6 +31,7 @@ type Node struct {
 func New(options Options) (*Node, error) {
 	n := &Node{Server: server.New(options.Seed, options.Now, options.Host)}
 	n.install()
+	n.Config.Replace(options.Host.Settings...)
 	if err := n.Config.Load(options.Settings); err != nil {
 		return nil, err
 	}

@@ -35,6 +35,15 @@ func (r *Registry) Add(settings ...*Setting) {
 	}
 }
 
+// Replace is Add for settings that take the place of any with the same name.
+func (r *Registry) Replace(settings ...*Setting) {
+	for _, s := range settings {
+		r.all = slices.DeleteFunc(r.all, func(old *Setting) bool { return old.Name == s.Name })
+		delete(r.byName, s.Name)
+	}
+	r.Add(settings...)
+}
+
 // All returns the settings in the order that they were added.
 func (r *Registry) All() []*Setting { return r.all }
 

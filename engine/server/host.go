@@ -1,6 +1,10 @@
 package server
 
-import "time"
+import (
+	"time"
+
+	"github.com/redglass/redglass/engine/config"
+)
 
 // Host is what a node may ask of the program that runs it. The zero Host gives a replayable node with Redis's limits.
 type Host struct {
@@ -14,6 +18,8 @@ type Host struct {
 	Entropy func(b []byte)
 	// Log takes a line of the server's log.
 	Log func(message string)
+	// Settings are the host's own, such as bind. Each takes the place of the node's setting of that name.
+	Settings []*config.Setting
 
 	// MaxValueBytes, unless it is 0, is the default and the ceiling of proto-max-bulk-len.
 	MaxValueBytes int

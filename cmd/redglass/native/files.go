@@ -1,0 +1,100 @@
+package native
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	"github.com/redglass/redglass/persist/disk"
+)
+
+// files is the working directory as a disk.Disk. It is safe for batches to use it at once.
+type files struct {
+	mu   sync.Mutex
+	open map[string]*os.File // files being written, until they are renamed or removed
+}
+
+func (f *files) Do(op *disk.Op) error {
+	name := filepath.FromSlash(op.Name)
+	switch op.Kind {
+	case disk.Read:
+		data, err := os.ReadFile(name)
+		op.Data, op.Found = data, err == nil
+		return unlessMissing(err)
+	case disk.Create:
+		f.forget(name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			return err
+		}
+		return os.WriteFile(name, nil, 0o644)
+	case disk.Rename:
+		f.forget(name)
+		f.forget(filepath.FromSlash(op.To))
+		return os.Rename(name, filepath.FromSlash(op.To))
+	case disk.Remove:
+		f.forget(name)
+		return unlessMissing(os.Remove(name))
+	case disk.SyncDir:
+		return syncDirectory(name)
+	default:
+		return f.change(name, op)
+	}
+}
+
+func (f *files) change(name string, op *disk.Op) error {
+	file, err := f.handle(name)
+	switch {
+	case err != nil:
+	case op.Kind == disk.Append:
+		_, err = file.WriteAt(op.Data, op.Offset)
+	case op.Kind == disk.Truncate:
+		err = file.Truncate(op.Offset)
+	default:
+		err = file.Sync()
+	}
+	return err
+}
+
+func (f *files) handle(name string) (*os.File, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if file := f.open[name]; file != nil {
+		return file, nil
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY, 0)
+	if err == nil {
+		f.open[name] = file
+	}
+	return file, err
+}
+
+func (f *files) forget(name string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if file := f.open[name]; file != nil {
+		file.Close()
+		delete(f.open, name)
+	}
+}
+
+func syncDirectory(name string) error {
+	if runtime.GOOS == "windows" { // which cannot sync a directory, and journals names anyway
+		return nil
+	}
+	directory, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer directory.Close()
+	return directory.Sync()
+}
+
+func unlessMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,111 @@
+// Package native runs the engine as an ordinary server process, with sockets, files, signals and the wall clock.
+package native
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/signal"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/redglass/redglass/engine"
+	"github.com/redglass/redglass/engine/server"
+)
+
+// Run takes redis-server's arguments and serves until it is shut down.
+func Run(args []string) error {
+	conf, err := parseArguments(args, os.Stdin)
+	if err != nil {
+		return err
+	}
+	p, err := newPoller()
+	if err != nil {
+		return err
+	}
+	l, err := newLoop(conf, p)
+	if err != nil {
+		return err
+	}
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)
+	go func() {
+		for range signals {
+			l.post(l.shutDown)
+		}
+	}()
+	return l.serve()
+}
+
+func newLoop(conf *configuration, p poller) (*loop, error) {
+	l := &loop{poller: p, files: files{open: map[string]*os.File{}}, posted: make(chan func(), 1024)}
+	started := time.Now()
+	executable, _ := os.Executable() // only INFO shows it
+	options := engine.Options{Now: started, Settings: conf.pairs, Host: server.Host{
+		Stopwatch: func() int64 { return time.Since(started).Microseconds() },
+		Sleep:     time.Sleep,
+		Poll:      func() { l.turn(0) },
+		Entropy:   func(b []byte) { rand.Read(b) },
+		Log:       func(message string) { _ = l.log(message) },
+		Settings:  l.hostSettings(),
+		ProcessID: os.Getpid(), Executable: executable, ConfigFile: conf.file, EventLoop: pollerName,
+	}}
+	rand.Read(options.Seed[:])
+	var err error
+	if l.node, err = engine.New(options); err != nil {
+		return nil, err
+	}
+	l.node.Config.Lookup("port").Then(l.listenTCP)
+	return l, nil
+}
+
+func (l *loop) serve() error {
+	if l.settings.daemonize {
+		return errors.New("daemonize yes is not supported: start the server from a service manager, or with &")
+	}
+	if err := l.log("Redglass is starting"); err != nil {
+		return err
+	}
+	if err := l.listenTCP(); err != nil {
+		return err
+	}
+	if l.settings.unixSocket != "" {
+		listener, err := l.listenUnix()
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+	} else if len(l.tcpListeners) == 0 {
+		return errors.New("there is nowhere to listen: set port and bind, or unixsocket")
+	}
+	if path := l.settings.pidFile; path != "" {
+		if err := os.WriteFile(path, []byte(strconv.Itoa(os.Getpid())+"\n"), 0o644); err != nil {
+			l.node.Log("Cannot write the pid file: " + err.Error())
+		} else {
+			defer os.Remove(path)
+		}
+	}
+	l.node.Log(fmt.Sprintf("Ready to accept connections on %s, port %d", l.settings.bind, l.node.Settings.Port))
+	return l.run()
+}
+
+// log opens the file for each line, so that it can be rotated at any time.
+func (l *loop) log(message string) error {
+	var out io.Writer = os.Stdout
+	if path := l.settings.logFile; path != "" {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		out = file
+	}
+	return log.New(out, strconv.Itoa(os.Getpid())+" ", log.LstdFlags|log.Lmicroseconds).Output(0, message)
+}
+
+func (l *loop) shutDown() { l.stopped = true }

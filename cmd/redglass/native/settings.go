@@ -1,0 +1,51 @@
+package native
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"strconv"
+
+	"github.com/redglass/redglass/engine/config"
+)
+
+// hostSettings are those that only mean something to a process with sockets and files.
+type hostSettings struct {
+	bind, unixSocket, logFile, pidFile string
+	unixSocketMode                     fs.FileMode
+	keepAliveSeconds                   int
+	daemonize                          bool
+}
+
+func (l *loop) hostSettings() []*config.Setting {
+	l.settings = &hostSettings{bind: "127.0.0.1 -::1", keepAliveSeconds: 300}
+	s := l.settings
+	return []*config.Setting{
+		config.String("bind", &s.bind).With(config.Words).Then(l.listenTCP),
+		config.String("unixsocket", &s.unixSocket).With(config.Immutable),
+		config.Custom("unixsocketperm", s.formatSocketMode, s.parseSocketMode).With(config.Immutable),
+		config.Int("tcp-keepalive", &s.keepAliveSeconds, 0, math.MaxInt32),
+		config.Custom("dir", workingDirectory, os.Chdir).With(config.Protected),
+		config.String("logfile", &s.logFile).With(config.Immutable),
+		config.String("pidfile", &s.pidFile).With(config.Immutable),
+		config.Bool("daemonize", &s.daemonize).With(config.Immutable),
+	}
+}
+
+func workingDirectory() string {
+	dir, _ := os.Getwd() // Redis too shows nothing for a directory that is gone
+	return dir
+}
+
+func (s *hostSettings) formatSocketMode() string { return fmt.Sprintf("%o", s.unixSocketMode) }
+
+func (s *hostSettings) parseSocketMode(text string) error {
+	mode, err := strconv.ParseUint(text, 8, 9)
+	if err != nil {
+		return errors.New("argument must be between 0 and 777 inclusive")
+	}
+	s.unixSocketMode = fs.FileMode(mode)
+	return nil
+}
