@@ -1,11 +1,29 @@
 package engine
 
 import (
+	"github.com/redglass/redglass/engine/commands/configuration"
+	"github.com/redglass/redglass/engine/commands/connection"
+	"github.com/redglass/redglass/engine/commands/keys"
 	"github.com/redglass/redglass/engine/commands/strings"
+	"github.com/redglass/redglass/engine/commands/transactions"
+	"github.com/redglass/redglass/engine/eviction"
+	"github.com/redglass/redglass/engine/expiry"
+	"github.com/redglass/redglass/engine/pubsub"
+	"github.com/redglass/redglass/engine/tracking"
 )
 
 // install is the one list of what a node is made of.
 func (n *Node) install() {
 	s := n.Server
+	connection.Install(s)
+	keys.Install(s)
 	strings.Install(s)
+
+	transactions.Install(s)
+	tracking.Install(s)
+	n.PubSub = pubsub.Install(s)
+	n.Expiry = expiry.Install(s)
+	n.Eviction = eviction.Install(s)
+
+	configuration.Install(s)
 }

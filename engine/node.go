@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/redglass/redglass/engine/config"
+	"github.com/redglass/redglass/engine/eviction"
+	"github.com/redglass/redglass/engine/expiry"
+	"github.com/redglass/redglass/engine/pubsub"
 	"github.com/redglass/redglass/engine/server"
 )
 
@@ -25,6 +28,9 @@ type Options struct {
 // A Node is one server with everything installed.
 type Node struct {
 	*server.Server
+	PubSub   *pubsub.Hub
+	Expiry   *expiry.Cycle
+	Eviction *eviction.Evictor
 }
 
 // New starts a node. It fails on a setting that is unknown or malformed.

@@ -70,6 +70,12 @@ func (w *Writer) BulkInt(n int64) {
 	w.Bulk(strconv.AppendInt(digits[:0], n, 10))
 }
 
+// Field writes the key of a map's pair, and returns w for its value.
+func (w *Writer) Field(name string) *Writer {
+	w.BulkString(name)
+	return w
+}
+
 // Strings writes an array of strings.
 func (w *Writer) Strings(items ...string) {
 	w.Array(len(items))

@@ -72,6 +72,15 @@ func (c *Call) Count(i int) (int, error) {
 	return int(n), err
 }
 
+// Database reads argument i as the number of a database.
+func (c *Call) Database(i int) (int, error) {
+	n, err := c.IntBetween(i, math.MinInt32, math.MaxInt32, nil)
+	if err == nil && (n < 0 || n >= int64(len(c.Server.Space.DBs))) {
+		err = ErrDBIndex
+	}
+	return int(n), err
+}
+
 // Float reads argument i as a floating-point number.
 func (c *Call) Float(i int) (float64, error) {
 	if f, ok := number.ParseFloat(c.Args[i]); ok {

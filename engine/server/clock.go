@@ -101,6 +101,13 @@ func (s *Server) Spend(micros int64) {
 	}
 }
 
+// RecordLatency tells the latency monitor how long a piece of work took, such as "expire-cycle".
+func (s *Server) RecordLatency(event string, micros int64) {
+	if s.Latency != nil {
+		s.Latency(event, micros)
+	}
+}
+
 // Sleep stalls the node.
 func (s *Server) Sleep(d time.Duration) {
 	if s.Host.Sleep != nil {

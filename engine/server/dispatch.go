@@ -79,7 +79,7 @@ func (c *Client) admit(cmd *Command, args [][]byte, has, lacks Flags) error {
 	switch {
 	case has&Protected != 0 && !s.Settings.DebugCommand.Allows(c):
 		return errProtected
-	case c.needsAuth() && cmd.Flags&NoAuth == 0:
+	case c.NeedsAuth() && cmd.Flags&NoAuth == 0:
 		return errNoAuth
 	case c.Transaction != nil && cmd.Flags&NoMulti != 0:
 		return errNotInMulti

@@ -1,5 +1,7 @@
 package server
 
+import "github.com/redglass/redglass/engine/config"
+
 // Hooks are the moments at which subsystems act. They append to these lists when they are installed.
 type Hooks struct {
 	// Start runs once, when the settings are loaded and the databases exist.
@@ -16,6 +18,8 @@ type Hooks struct {
 	Flushed []func(db int)
 	// ResetStats runs on CONFIG RESETSTAT.
 	ResetStats []func()
+	// ConfigLines are what CONFIG REWRITE saves besides the settings, such as users.
+	ConfigLines []config.Lines
 	// Footprints add to used_memory. They are asked before every command while maxmemory is set.
 	Footprints []func() int
 }
@@ -31,6 +35,8 @@ type Ports struct {
 	// Slow is told of each command that took SlowMicros or longer.
 	Slow       func(c *Call, micros int64)
 	SlowMicros int64
+	// Latency is told how long a piece of background work took.
+	Latency func(event string, micros int64)
 	// Announce publishes a keyspace event of one of the classes in Events.
 	Announce func(db int, event string, key []byte)
 	Events   EventClass
@@ -40,7 +46,9 @@ type Ports struct {
 	// DefaultUser is who a new client is, and OpenAccess tells that it needs no password.
 	DefaultUser *User
 	OpenAccess  bool
-	// Authenticate makes the client that user, if the password is right.
+	// FindUser returns the user of that name, or nil.
+	FindUser func(name string) *User
+	// Authenticate makes the client that user, if the password is right. A nil user is AUTH with a password alone.
 	Authenticate func(client *Client, user, password []byte) error
 	// Denied is told of each refusal by a User's Check.
 	Denied func(client *Client, refusal error)

@@ -16,6 +16,8 @@ type Host struct {
 	Poll func()
 	// Entropy fills b from a cryptographic source. Without it, commands that make secrets are refused.
 	Entropy func(b []byte)
+	// EditConfig replaces the text of the node's redis.conf by what edit makes of it. Without it, there is no such file.
+	EditConfig func(edit func(old []byte) []byte) error
 	// Log takes a line of the server's log.
 	Log func(message string)
 	// Settings are the host's own, such as bind. Each takes the place of the node's setting of that name.
@@ -38,4 +40,12 @@ func (s *Server) Log(message string) {
 	if s.Host.Log != nil {
 		s.Host.Log(message)
 	}
+}
+
+// RewriteConfig saves the settings in the node's redis.conf, if it has one.
+func (s *Server) RewriteConfig() error {
+	if s.Host.EditConfig == nil {
+		return nil
+	}
+	return s.Host.EditConfig(func(old []byte) []byte { return s.Config.Rewrite(old, s.Hooks.ConfigLines...) })
 }

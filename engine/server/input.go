@@ -47,7 +47,7 @@ func (c *Client) runCommands(input []byte) (used int) {
 			s.blocking.resumed = append(s.blocking.resumed, c) // a master cannot be refused, so it waits
 			break
 		}
-		limits := resp.RequestLimits{Args: math.MaxInt32, BulkBytes: math.MaxInt, Unauthenticated: c.needsAuth()}
+		limits := resp.RequestLimits{Args: math.MaxInt32, BulkBytes: math.MaxInt, Unauthenticated: c.NeedsAuth()}
 		if !c.IsObeyed() {
 			limits.BulkBytes = s.Settings.MaxBulkBytes
 		}
@@ -71,4 +71,5 @@ func (c *Client) runCommands(input []byte) (used int) {
 	return used
 }
 
-func (c *Client) needsAuth() bool { return c.Flags&Authenticated == 0 && !c.server.OpenAccess }
+// NeedsAuth reports whether the client must log in before anything else.
+func (c *Client) NeedsAuth() bool { return c.Flags&Authenticated == 0 && !c.server.OpenAccess }

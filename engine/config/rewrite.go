@@ -1,0 +1,75 @@
+package config
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/redglass/redglass/engine/resp"
+)
+
+// Lines are the directives of one name that belong to no Setting, such as "user". Args gives each line's arguments.
+type Lines struct {
+	Name string
+	Args func() [][]string
+}
+
+// Rewrite returns a redis.conf that gives the present settings. It keeps the old file's comments, order and unknown
+// lines, updates a setting where it first stands, and adds at the end those that are missing and not at their default.
+func (r *Registry) Rewrite(old []byte, extras ...Lines) []byte {
+	var names []string
+	current := map[string][]byte{}
+	for _, s := range r.all {
+		names, current[s.Name] = append(names, s.Name), appendLine(nil, s.Name, s.words())
+	}
+	for _, extra := range extras {
+		names, current[extra.Name] = append(names, extra.Name), nil
+		for _, args := range extra.Args() {
+			current[extra.Name] = appendLine(current[extra.Name], extra.Name, args)
+		}
+	}
+
+	var text []byte
+	for line := range bytes.Lines(old) {
+		name := r.directiveOf(line)
+		if replacement, known := current[name]; known {
+			text, current[name] = append(text, replacement...), nil
+		} else {
+			text = append(append(text, bytes.TrimSuffix(line, []byte("\n"))...), '\n')
+		}
+	}
+	for _, name := range names {
+		if s := r.Lookup(name); s == nil || s.Get() != s.Default {
+			text = append(text, current[name]...)
+		}
+	}
+	return text
+}
+
+func (r *Registry) directiveOf(line []byte) string {
+	for word := range strings.FieldsSeq(strings.ToLower(string(line))) {
+		if s := r.Lookup(word); s != nil {
+			return s.Name
+		}
+		return word
+	}
+	return ""
+}
+
+func (s *Setting) words() []string {
+	if s.Traits&Words != 0 {
+		return strings.Split(s.Get(), " ")
+	}
+	return []string{s.Get()}
+}
+
+func appendLine(text []byte, name string, args []string) []byte {
+	text = append(text, name...)
+	for _, arg := range args {
+		word := resp.AppendQuoted(nil, []byte(arg))
+		if arg != "" && len(word) == len(arg)+2 && !strings.ContainsAny(arg, " '") {
+			word = []byte(arg)
+		}
+		text = append(append(text, ' '), word...)
+	}
+	return append(text, '\n')
+}
