@@ -1,25 +1,68 @@
-GO_WASM := GOOS=wasip1 GOARCH=wasm
+# Needs Go, Node 20 or later, and make. Everything else is fetched on first use.
+
+WASM := GOOS=wasip1 GOARCH=wasm
 BUILD := npm run --silent build --
-
-.PHONY: site lint format
-
-node_modules/.package-lock.json: package-lock.json
-	@[ -L node_modules ] || npm ci --ignore-scripts
-
 NODE_MODULES := node_modules/.package-lock.json
 
-site: $(NODE_MODULES)
-	$(BUILD) site
+.PHONY: run build site library binary test test-go test-wasm test-js lint format bench tcl clean
+.NOTPARALLEL:
 
-PACKAGES ?= ./...
+# Builds the playground and serves it. Without PORT it takes 8080, or any free port if that is taken.
+run: site
+	go run ./cmd/redglass serve --dir dist/site $(if $(PORT),--port $(PORT))
+
+build: site library binary
+
+site library: $(NODE_MODULES)
+	$(BUILD) $@
+
+binary: site
+	$(BUILD) embed
+	go build -tags site -trimpath -o dist/redglass ./cmd/redglass
+
+test: test-go test-wasm test-js
+
+test-go:
+	@for version in 7 8; do .ci/tool redis$$version >/dev/null || \
+	  echo "WARNING: no Redis $$version here. Its recordings stand in, and tests that need it live are skipped."; done
+	go test -count=1 ./...
+
+test-wasm:
+	$(WASM) go test -exec "$(CURDIR)/tests/support/wasi-exec.mjs" ./engine/... ./persist/... ./tests/differential
+
+test-js: build
+	.ci/tool chromium >/dev/null
+	node --test --test-concurrency=1 --test-reporter=spec $$(find tests -name '*.test.mjs' | sort)
 
 lint: $(NODE_MODULES)
-	go vet $(PACKAGES)
-	$(GO_WASM) go vet ./wasm/...
-	"$$(.ci/tool golangci-lint)" run --config .ci/golangci.yml $(PACKAGES)
+	go vet ./...
+	$(WASM) go vet ./engine/... ./persist/... ./visualize/... ./ui/... ./wasm/...
+	"$$(.ci/tool golangci-lint)" run --config .ci/golangci.yml ./...
+	$(WASM) "$$(.ci/tool golangci-lint)" run --config .ci/golangci.yml ./wasm/...
 	npx biome ci --error-on-warnings .
-	npx tsc -p wasm
+	for project in wasm/tsconfig.json $(wildcard wasm/*/tsconfig.json); do npx tsc -p $$project || exit; done
 
 format: $(NODE_MODULES)
-	gofmt -w .
+	go fmt ./...
 	npx biome check --write .
+
+# Scores the native server with Redis's own tests: make tcl SUITE=FOLDER [UNITS="unit/expire ..."]
+# FOLDER holds the tests/ directory of Redis 7.2.6. The first run learns from real Redis which tests count.
+TCL = python3 tests/tcl/tclsuite.py "$(or $(SUITE),$(error set SUITE to the folder that holds Redis's tests directory))"
+TCL_FLAGS := --port {port} --bind 127.0.0.1 --enable-debug-command yes --enable-protected-configs yes
+TCL_REFERENCE := .cache/tcl-reference.json
+
+tcl: $(TCL_REFERENCE)
+	go build -o .cache/redglass ./cmd/redglass
+	$(TCL) "$(CURDIR)/.cache/redglass server $(TCL_FLAGS)" $(UNITS) --reference $(TCL_REFERENCE)
+
+$(TCL_REFERENCE):
+	mkdir -p .cache
+	$(TCL) "$$(.ci/tool redis7) $(TCL_FLAGS)" --record --reference $@.part
+	mv $@.part $@
+
+clean:
+	rm -rf dist .cache cmd/redglass/site/files
+
+$(NODE_MODULES): package-lock.json
+	test -L node_modules || npm ci --ignore-scripts

@@ -1,22 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"io/fs"
 	"net"
 	"net/http"
 	"os"
-	"strconv"
 	"time"
 
 	"github.com/redglass/redglass/cmd/redglass/site"
 )
 
+const usualPort = "8080"
+
 // serve serves the playground until the process is ended.
 func serve(args []string) error {
 	flags := flag.NewFlagSet("redglass serve", flag.ExitOnError)
-	port := flags.Int("port", 8080, "the port to listen on, or 0 for any free one")
+	port := flags.String("port", "", "the port to listen on (default "+usualPort+", or any free one if that is taken)")
 	bind := flags.String("bind", "127.0.0.1", "the address to listen on")
 	dir := flags.String("dir", "", "serve a built site from this directory instead of the embedded one")
 	if err := flags.Parse(args); err != nil {
@@ -33,9 +35,12 @@ func serve(args []string) error {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", net.JoinHostPort(*bind, strconv.Itoa(*port)))
+	listener, err := net.Listen("tcp", net.JoinHostPort(*bind, cmp.Or(*port, usualPort)))
+	if err != nil && *port == "" {
+		listener, err = net.Listen("tcp", net.JoinHostPort(*bind, "0"))
+	}
 	if err != nil {
-		return fmt.Errorf("%w (choose another port with --port)", err)
+		return err
 	}
 	fmt.Printf("Redglass is at http://%s/\n", listener.Addr())
 	server := http.Server{Handler: site.Handler(files), ReadHeaderTimeout: 10 * time.Second}

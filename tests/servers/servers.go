@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -60,6 +61,9 @@ func output(name string, args ...string) (string, error) {
 // `make test` announces, unless REQUIRE_REDIS is set.
 func (p Program) Require(t testing.TB) []string {
 	t.Helper()
+	if runtime.GOARCH == "wasm" {
+		t.Skip("wasm cannot start a process; the native run covers this test")
+	}
 	command, err := p()
 	if err != nil && command[0] == "" && os.Getenv("REQUIRE_REDIS") == "" {
 		t.Skipf("real Redis is not available: %v", err)
