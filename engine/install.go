@@ -3,7 +3,9 @@ package engine
 import (
 	"github.com/redglass/redglass/engine/commands/configuration"
 	"github.com/redglass/redglass/engine/commands/connection"
+	"github.com/redglass/redglass/engine/commands/hashes"
 	"github.com/redglass/redglass/engine/commands/keys"
+	"github.com/redglass/redglass/engine/commands/lists"
 	"github.com/redglass/redglass/engine/commands/strings"
 	"github.com/redglass/redglass/engine/commands/transactions"
 	"github.com/redglass/redglass/engine/eviction"
@@ -18,11 +20,13 @@ func (n *Node) install() {
 	connection.Install(s)
 	keys.Install(s)
 	strings.Install(s)
+	lists.Install(s)
 
 	transactions.Install(s)
 	tracking.Install(s)
 	n.PubSub = pubsub.Install(s)
 	n.Expiry = expiry.Install(s)
+	hashes.Install(s, n.Expiry)
 	n.Eviction = eviction.Install(s)
 
 	configuration.Install(s)

@@ -159,7 +159,12 @@ func (h *Hash) FieldAt(pos int) (f Field, next int) {
 }
 
 // All yields every field, and emits no step.
-func (h *Hash) All(yield func(Field) bool) {
+func (h *Hash) All(yield func(Field) bool) { h.each(yield, false) }
+
+// Walk is All for a command: each entry of a listpack that it passes is a step.
+func (h *Hash) Walk(yield func(Field) bool) { h.each(yield, h != nil && h.env.Trace.On()) }
+
+func (h *Hash) each(yield func(Field) bool, traced bool) {
 	switch {
 	case h == nil:
 	case h.large != nil:
@@ -170,6 +175,10 @@ func (h *Hash) All(yield func(Field) bool) {
 		}
 	default:
 		for pos, more := h.pack.First(), true; pos != listpack.None && more; {
+			if traced {
+				h.pack.Visit(pos)
+				h.pack.Visit(h.pack.Next(pos))
+			}
 			var f Field
 			f, pos = h.FieldAt(pos)
 			more = yield(f)

@@ -17,6 +17,7 @@ const (
 	ErrNotPositive = resp.Error("ERR value is out of range, must be positive")
 	ErrNoSuchKey   = resp.Error("ERR no such key")
 	ErrOverflow    = resp.Error("ERR increment or decrement would overflow")
+	ErrNotFinite   = resp.Error("ERR increment would produce NaN or Infinity")
 	ErrTooLong     = resp.Error("ERR string exceeds maximum allowed size (proto-max-bulk-len)")
 	ErrOutOfMemory = resp.Error("OOM command not allowed when used memory > 'maxmemory'.")
 	ErrDBIndex     = resp.Error("ERR DB index is out of range")

@@ -12,7 +12,7 @@ const maxErrorCodes = 128
 type Stats struct {
 	Commands, Connections, RejectedConnections          int64
 	BytesIn, BytesOut                                   int64
-	Hits, Misses, Expired, Evicted                      int64
+	Hits, Misses, Expired, ExpiredFields, Evicted       int64
 	QueryLimitDisconnections, OutputLimitDisconnections int64
 	Errors                                              int64
 	ErrorsByCode                                        map[string]int64

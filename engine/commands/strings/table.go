@@ -78,6 +78,10 @@ func Install(s *server.Server) {
 		Syntax: "key decrement", Since: "1.0.0", Cost: "O(1)",
 		Summary: "Takes a whole number from a counter.",
 	}, {
+		Name: "incrbyfloat", Arity: 3, Flags: writes | fast, Keys: server.KeyAt(1, updateKey), Run: incrbyfloat,
+		Syntax: "key increment", Since: "2.6.0", Cost: "O(1)",
+		Summary: "Adds a number that may have a fraction to a counter.",
+	}, {
 		Name: "strlen", Arity: 2, Flags: reads | fast, Keys: server.KeyAt(1, server.RO), Run: strlen,
 		Syntax: "key", Since: "2.2.0", Cost: "O(1)",
 		Summary: "Counts the bytes of a string.",
