@@ -1,11 +1,15 @@
 package engine
 
 import (
+	"github.com/redglass/redglass/engine/commands/bitmaps"
+	"github.com/redglass/redglass/engine/commands/bloom"
 	"github.com/redglass/redglass/engine/commands/configuration"
 	"github.com/redglass/redglass/engine/commands/connection"
 	"github.com/redglass/redglass/engine/commands/hashes"
+	"github.com/redglass/redglass/engine/commands/hyperloglog"
 	"github.com/redglass/redglass/engine/commands/keys"
 	"github.com/redglass/redglass/engine/commands/lists"
+	"github.com/redglass/redglass/engine/commands/streams"
 	"github.com/redglass/redglass/engine/commands/strings"
 	"github.com/redglass/redglass/engine/commands/transactions"
 	"github.com/redglass/redglass/engine/eviction"
@@ -21,6 +25,10 @@ func (n *Node) install() {
 	keys.Install(s)
 	strings.Install(s)
 	lists.Install(s)
+	streams.Install(s)
+	bitmaps.Install(s)
+	hyperloglog.Install(s)
+	bloom.Install(s)
 
 	transactions.Install(s)
 	tracking.Install(s)

@@ -1,6 +1,10 @@
 package hll
 
-import "math"
+import (
+	"math"
+
+	"github.com/redglass/redglass/engine/trace"
+)
 
 // Registers are the registers of a sketch, or of a union of sketches, at a byte each.
 type Registers [RegisterCount]uint8
@@ -35,12 +39,17 @@ func (r *Registers) Absorb(s Sketch) error {
 // A Histogram counts the registers that hold each rank. It is all that the estimate needs.
 type Histogram [1 << RegisterBits]int32
 
-// Histogram counts the registers by rank.
-func (r *Registers) Histogram() (h Histogram) {
+// Count returns the estimated number of distinct elements in the union.
+func (r *Registers) Count(hook *trace.Hook) uint64 {
+	var h Histogram
 	for _, rank := range r {
 		h[rank&registerMask]++
 	}
-	return h
+	count := h.Estimate()
+	if hook.On() {
+		hook.Emit(UnionCounted{*r, count})
+	}
+	return count
 }
 
 // Histogram counts the registers by rank.

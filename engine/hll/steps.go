@@ -35,6 +35,6 @@ type Counted struct {
 
 // UnionCounted is the step in which the estimate for several sketches together was worked out.
 type UnionCounted struct {
-	Union *Registers
+	Union Registers
 	Count uint64
 }

@@ -96,6 +96,9 @@ func addArg[S string | []byte](e Effect, arg S) Effect {
 	return e
 }
 
+// Wanted reports whether anybody follows, for arguments that take work to prepare.
+func (e Effect) Wanted() bool { return e.effects != nil }
+
 // Arg adds an argument.
 func (e Effect) Arg(arg []byte) Effect { return addArg(e, arg) }
 

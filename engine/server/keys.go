@@ -33,6 +33,15 @@ func (c *Call) Write(key []byte, want object.Type) (*object.Object, error) {
 	return ofType(c.Find(key, ToWrite), want)
 }
 
+// Revise is Read for a value whose own bookkeeping changes as it is read, such as a consumer group or a cached count.
+func (c *Call) Revise(key []byte, want object.Type) (*object.Object, error) {
+	e := c.Find(key, ToRead)
+	if e != nil {
+		c.DB().Open(e)
+	}
+	return ofType(e, want)
+}
+
 func ofType(e *keyspace.Entry, want object.Type) (*object.Object, error) {
 	if e == nil {
 		return nil, nil

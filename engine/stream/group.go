@@ -74,6 +74,14 @@ func (l PendingList) Ceiling(id ID) *Pending {
 	return p
 }
 
+// After returns the first entry above id, or nil.
+func (l PendingList) After(id ID) *Pending {
+	if next, ok := id.Next(); ok {
+		return l.Ceiling(next)
+	}
+	return nil
+}
+
 // Last returns the entry with the highest ID, or nil.
 func (l PendingList) Last() *Pending {
 	p, _ := l.tree.Floor(MaxID().Key())

@@ -7,9 +7,6 @@
 package stream
 
 import (
-	"errors"
-	"iter"
-
 	"github.com/redglass/redglass/engine/listpack"
 	"github.com/redglass/redglass/engine/rax"
 	"github.com/redglass/redglass/engine/trace"
@@ -27,12 +24,6 @@ const (
 	firstRoom   = 256
 )
 
-// The reasons why an entry cannot be appended.
-var (
-	ErrStaleID  = errors.New("stream: the ID is not above the last one")
-	ErrTooLarge = errors.New("stream: the entry is too large for a node")
-)
-
 // Limits say when a node is full. Zero means no limit.
 type Limits struct{ NodeBytes, NodeEntries int }
 
@@ -47,11 +38,11 @@ type History struct {
 // A Stream is a log of entries, each a list of fields and values.
 type Stream struct {
 	History
-	nodes   *rax.Tree[*Node]
-	tail    *Node
-	length  int64
-	firstID ID
-	groups  *rax.Tree[*Group]
+	nodes      *rax.Tree[*Node]
+	head, tail *Node
+	length     int64
+	firstID    ID
+	groups     *rax.Tree[*Group]
 
 	footprint int
 	hook      *trace.Hook
@@ -79,6 +70,9 @@ func (s *Stream) Footprint() int { return s.footprint }
 // Tree returns the tree of nodes. It must not be changed.
 func (s *Stream) Tree() *rax.Tree[*Node] { return s.nodes }
 
+// Head returns the first node, or nil.
+func (s *Stream) Head() *Node { return s.head }
+
 // put and remove change one of the stream's trees and keep the footprint up to date.
 func put[V any](s *Stream, tree *rax.Tree[V], key []byte, value V) {
 	before := tree.Footprint()
@@ -101,17 +95,20 @@ func (s *Stream) NextID(now uint64) (id ID, ok bool) {
 	return s.LastID.Next()
 }
 
-// Append adds an entry. The pairs are its fields and values in turn.
-func (s *Stream) Append(id ID, pairs [][]byte, limits Limits) error {
-	if !s.LastID.Less(id) {
-		return ErrStaleID
-	}
-	size := 0
+func textSize(pairs [][]byte) (size int) {
 	for _, element := range pairs {
 		size += len(element)
 	}
-	if size > listpack.SafeSize {
-		return ErrTooLarge
+	return size
+}
+
+// Fits reports whether an entry is small enough for a node. The pairs are its fields and values in turn.
+func Fits(pairs [][]byte) bool { return textSize(pairs) <= listpack.SafeSize }
+
+// Append adds an entry that Fits, unless id is not above the last ID.
+func (s *Stream) Append(id ID, pairs [][]byte, limits Limits) (added bool) {
+	if !s.LastID.Less(id) {
+		return false
 	}
 	if s.tail != nil && !s.tail.master.Less(id) {
 		s.dropNode(s.tail) // XSETID went back past a node that has only tombstones
@@ -121,7 +118,7 @@ func (s *Stream) Append(id ID, pairs [][]byte, limits Limits) error {
 	if s.length++; s.length == 1 {
 		s.firstID = id
 	}
-	if s.tail != nil && s.tail.hasRoom(size, limits) {
+	if s.tail != nil && s.tail.hasRoom(textSize(pairs), limits) {
 		s.footprint -= s.tail.footprint()
 		s.tail.append(id, pairs)
 		s.footprint += s.tail.footprint()
@@ -131,7 +128,7 @@ func (s *Stream) Append(id ID, pairs [][]byte, limits Limits) error {
 	if s.hook.On() {
 		s.hook.Emit(Appended{s, s.tail.last()})
 	}
-	return nil
+	return true
 }
 
 func (n *Node) hasRoom(size int, limits Limits) bool {
@@ -163,7 +160,9 @@ func (s *Stream) startNode(id ID, pairs [][]byte, limits Limits) {
 }
 
 func (s *Stream) linkNode(n *Node) {
-	s.tail = n
+	if s.tail = n; s.head == nil {
+		s.head = n
+	}
 	s.footprint += n.footprint()
 	put(s, s.nodes, n.master.Key(), n)
 }
@@ -176,6 +175,9 @@ func (s *Stream) dropNode(n *Node) {
 	s.length -= live
 	s.footprint -= n.footprint()
 	remove(s, s.nodes, n.master.Key())
+	if n == s.head {
+		s.quietly(func() { s.head, _ = s.nodes.Ceiling(nil) })
+	}
 	if n == s.tail {
 		s.quietly(func() { s.tail, _ = s.nodes.Floor(MaxID().Key()) })
 	}
@@ -187,70 +189,4 @@ func (s *Stream) quietly(do func()) {
 		defer s.hook.Attach(s.hook.Attach(nil))
 	}
 	do()
-}
-
-// Range yields the live entries from first to last, both included. The entries must not change meanwhile.
-func (s *Stream) Range(first, last ID) iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		start := first
-		if n, found := s.nodes.Floor(first.Key()); found {
-			start = n.master
-		}
-		for n := range s.nodes.Ascend(start.Key()) {
-			for e := range n.Entries() {
-				if !e.Deleted() && !e.ID.Less(first) && (last.Less(e.ID) || !yield(s.read(e))) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// ReverseRange is Range from last down to first.
-func (s *Stream) ReverseRange(first, last ID) iter.Seq[Entry] {
-	return func(yield func(Entry) bool) {
-		for n := range s.nodes.Descend(last.Key()) {
-			for e := range n.Backward() {
-				if !e.Deleted() && !last.Less(e.ID) && (e.ID.Less(first) || !yield(s.read(e))) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (s *Stream) read(e Entry) Entry {
-	if s.hook.On() {
-		s.hook.Emit(Read{s, e})
-	}
-	return e
-}
-
-// Get returns the live entry that has id.
-func (s *Stream) Get(id ID) (e Entry, found bool) {
-	for e := range s.Range(id, id) {
-		return e, true
-	}
-	return e, false
-}
-
-// TopID returns the ID of the last live entry, or the zero ID.
-func (s *Stream) TopID() (id ID) {
-	s.quietly(func() {
-		for e := range s.ReverseRange(ID{}, MaxID()) {
-			id = e.ID
-			break
-		}
-	})
-	return id
-}
-
-func (s *Stream) findFirstID() {
-	s.firstID = ID{}
-	s.quietly(func() {
-		for e := range s.Range(ID{}, MaxID()) {
-			s.firstID = e.ID
-			break
-		}
-	})
 }

@@ -45,12 +45,8 @@ type Trim struct {
 // Trim removes old entries and returns how many.
 func (s *Stream) Trim(t Trim) int64 {
 	before := s.length
-	for s.nodes.Len() > 0 && (t.ByID || s.length > t.MaxLen) {
-		var head *Node
-		s.quietly(func() { head, _ = s.nodes.Ceiling(nil) })
-		if !s.trimNode(head, t, before-s.length) {
-			break
-		}
+	for more := true; more && s.head != nil && (t.ByID || s.length > t.MaxLen); {
+		more = s.trimNode(s.head, t, before-s.length)
 	}
 	if s.length != before {
 		s.findFirstID()
