@@ -15,6 +15,7 @@ type Pair struct {
 type Registry struct {
 	all    []*Setting
 	byName map[string]*Setting
+	lines  []Lines
 }
 
 // Add registers settings, taking their present values as their defaults.
@@ -53,12 +54,24 @@ func (r *Registry) Lookup(name string) *Setting { return r.byName[strings.ToLowe
 // Load stores the values that a node starts with.
 func (r *Registry) Load(pairs []Pair) error {
 	for _, pair := range pairs {
-		s := r.Lookup(pair.Name)
-		if s == nil {
+		load := r.loader(pair.Name)
+		if load == nil {
 			return fmt.Errorf("unknown setting %q", pair.Name)
 		}
-		if err := s.Set(pair.Value); err != nil {
-			return fmt.Errorf("setting %s: %w", s.Name, err)
+		if err := load(pair.Value); err != nil {
+			return fmt.Errorf("setting %s: %w", pair.Name, err)
+		}
+	}
+	return nil
+}
+
+func (r *Registry) loader(name string) func(string) error {
+	if s := r.Lookup(name); s != nil {
+		return s.Set
+	}
+	for _, lines := range r.lines {
+		if strings.EqualFold(lines.Name, name) {
+			return lines.Load
 		}
 	}
 	return nil

@@ -7,21 +7,27 @@ import (
 	"github.com/redglass/redglass/engine/resp"
 )
 
-// Lines are the directives of one name that belong to no Setting, such as "user". Args gives each line's arguments.
+// Lines are a directive of redis.conf that is no Setting and may stand many times, such as "user".
 type Lines struct {
 	Name string
+	// Load takes what follows the name on one line.
+	Load func(string) error
+	// Args returns, for each line that Rewrite should save, the words after the name.
 	Args func() [][]string
 }
 
+// AddLines registers such a directive.
+func (r *Registry) AddLines(lines Lines) { r.lines = append(r.lines, lines) }
+
 // Rewrite returns a redis.conf that gives the present settings. It keeps the old file's comments, order and unknown
 // lines, updates a setting where it first stands, and adds at the end those that are missing and not at their default.
-func (r *Registry) Rewrite(old []byte, extras ...Lines) []byte {
+func (r *Registry) Rewrite(old []byte) []byte {
 	var names []string
 	current := map[string][]byte{}
 	for _, s := range r.all {
 		names, current[s.Name] = append(names, s.Name), appendLine(nil, s.Name, s.words())
 	}
-	for _, extra := range extras {
+	for _, extra := range r.lines {
 		names, current[extra.Name] = append(names, extra.Name), nil
 		for _, args := range extra.Args() {
 			current[extra.Name] = appendLine(current[extra.Name], extra.Name, args)

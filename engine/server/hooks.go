@@ -1,7 +1,5 @@
 package server
 
-import "github.com/redglass/redglass/engine/config"
-
 // Hooks are the moments at which subsystems act. They append to these lists when they are installed.
 type Hooks struct {
 	// Start runs once, when the settings are loaded and the databases exist.
@@ -18,8 +16,6 @@ type Hooks struct {
 	Flushed []func(db int)
 	// ResetStats runs on CONFIG RESETSTAT.
 	ResetStats []func()
-	// ConfigLines are what CONFIG REWRITE saves besides the settings, such as users.
-	ConfigLines []config.Lines
 	// Footprints add to used_memory. They are asked before every command while maxmemory is set.
 	Footprints []func() int
 }
@@ -67,6 +63,8 @@ type User struct {
 	Name string
 	// Check says why the user may not run a command. It is nil if they may run all.
 	Check func(cmd *Command, args [][]byte) error
+	// ReadsEveryKey reports whether a call may read keys that it does not name, as SORT … BY does. It is nil with Check.
+	ReadsEveryKey func(cmd *Command, args [][]byte) bool
 }
 
 // Refusals are the states in which commands are turned away. A subsystem sets one to the error that clients are to get,

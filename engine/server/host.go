@@ -16,8 +16,8 @@ type Host struct {
 	Poll func()
 	// Entropy fills b from a cryptographic source. Without it, commands that make secrets are refused.
 	Entropy func(b []byte)
-	// EditConfig replaces the text of the node's redis.conf by what edit makes of it. Without it, there is no such file.
-	EditConfig func(edit func(old []byte) []byte) error
+	// Files reaches the two files that people edit: ConfigFile and the aclfile. Without it, there are none.
+	Files Files
 	// Log takes a line of the server's log.
 	Log func(message string)
 	// Settings are the host's own, such as bind. Each takes the place of the node's setting of that name.
@@ -42,10 +42,20 @@ func (s *Server) Log(message string) {
 	}
 }
 
+// Files reads and replaces small text files whole.
+type Files interface {
+	ReadFile(path string) ([]byte, error)
+	WriteFile(path string, text []byte) error
+}
+
 // RewriteConfig saves the settings in the node's redis.conf, if it has one.
 func (s *Server) RewriteConfig() error {
-	if s.Host.EditConfig == nil {
+	if s.Host.ConfigFile == "" {
 		return nil
 	}
-	return s.Host.EditConfig(func(old []byte) []byte { return s.Config.Rewrite(old, s.Hooks.ConfigLines...) })
+	old, err := s.Host.Files.ReadFile(s.Host.ConfigFile)
+	if err != nil {
+		return err
+	}
+	return s.Host.Files.WriteFile(s.Host.ConfigFile, s.Config.Rewrite(old))
 }

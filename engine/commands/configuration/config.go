@@ -89,7 +89,7 @@ func resetStats(c *server.Call) error {
 }
 
 func rewrite(c *server.Call) error {
-	if c.Server.Host.EditConfig == nil {
+	if c.Server.Host.ConfigFile == "" {
 		return errors.New("The server is running without a config file")
 	}
 	if err := c.Server.RewriteConfig(); err != nil {
