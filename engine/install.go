@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"github.com/redglass/redglass/engine/acl"
 	"github.com/redglass/redglass/engine/commands/bitmaps"
 	"github.com/redglass/redglass/engine/commands/bloom"
 	"github.com/redglass/redglass/engine/commands/configuration"
 	"github.com/redglass/redglass/engine/commands/connection"
 	"github.com/redglass/redglass/engine/commands/hashes"
 	"github.com/redglass/redglass/engine/commands/hyperloglog"
+	"github.com/redglass/redglass/engine/commands/introspection"
 	"github.com/redglass/redglass/engine/commands/keys"
 	"github.com/redglass/redglass/engine/commands/lists"
 	"github.com/redglass/redglass/engine/commands/streams"
@@ -14,6 +16,7 @@ import (
 	"github.com/redglass/redglass/engine/commands/transactions"
 	"github.com/redglass/redglass/engine/eviction"
 	"github.com/redglass/redglass/engine/expiry"
+	"github.com/redglass/redglass/engine/monitoring"
 	"github.com/redglass/redglass/engine/pubsub"
 	"github.com/redglass/redglass/engine/tracking"
 )
@@ -21,6 +24,7 @@ import (
 // install is the one list of what a node is made of.
 func (n *Node) install() {
 	s := n.Server
+	introspection.Install(s)
 	connection.Install(s)
 	keys.Install(s)
 	strings.Install(s)
@@ -33,6 +37,8 @@ func (n *Node) install() {
 	transactions.Install(s)
 	tracking.Install(s)
 	n.PubSub = pubsub.Install(s)
+	acl.Install(s, n.PubSub)
+	monitoring.Install(s)
 	n.Expiry = expiry.Install(s)
 	hashes.Install(s, n.Expiry)
 	n.Eviction = eviction.Install(s)

@@ -145,3 +145,8 @@ func (db *DB) Persist(e *Entry) bool {
 
 // Footprint returns the bytes that Redis would allocate for the database, leaving out values that are open.
 func (db *DB) Footprint() int { return db.Keys.Footprint() + db.Expires.Overhead() + db.valueBytes }
+
+// Usage returns what MEMORY USAGE reports: the entry, its key and its value, whose header counts even if it is shared.
+func Usage(e *Entry) int {
+	return dict.EntryFootprint + e.Key.Footprint() + max(e.Value.Footprint(), object.HeaderFootprint)
+}

@@ -62,14 +62,22 @@ func FloatAsInt(f float64) (n int64, ok bool) {
 
 // AppendFloat appends f as Redis prints a score.
 func AppendFloat(dst []byte, f float64) []byte {
+	if n, ok := FloatAsInt(f); ok && n != 0 {
+		return strconv.AppendInt(dst, n, 10)
+	}
+	return AppendShortFloat(dst, f)
+}
+
+// AppendShortFloat is AppendFloat without its exception for integers, so that 10^15 is 1e+15. DEBUG DIGEST hashes this form.
+func AppendShortFloat(dst []byte, f float64) []byte {
 	if math.IsNaN(f) {
 		return append(dst, "nan"...)
 	}
 	if math.Signbit(f) {
 		dst, f = append(dst, '-'), -f
 	}
-	if n, ok := FloatAsInt(f); ok {
-		return strconv.AppendInt(dst, n, 10)
+	if f == 0 {
+		return append(dst, '0')
 	}
 	if math.IsInf(f, 0) {
 		return append(dst, "inf"...)

@@ -90,3 +90,10 @@ func (s *Server) Swap(a, b int) {
 	s.Replaced(a, dbs[b])
 	s.Replaced(b, dbs[a])
 }
+
+// ChangedUnlogged tells whoever stores or replicates the data that replaying effects would no longer rebuild it.
+func (s *Server) ChangedUnlogged() {
+	for _, hook := range s.Hooks.Unlogged {
+		hook()
+	}
+}

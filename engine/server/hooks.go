@@ -14,6 +14,8 @@ type Hooks struct {
 	Disconnected []func(*Client)
 	// Flushed runs after a database was emptied, with AllDatabases if all were.
 	Flushed []func(db int)
+	// Unlogged runs after the data was changed with no effects to show for it, as by DEBUG POPULATE.
+	Unlogged []func()
 	// ResetStats runs on CONFIG RESETSTAT.
 	ResetStats []func()
 	// Footprints add to used_memory. They are asked before every command while maxmemory is set.

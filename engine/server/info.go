@@ -1,6 +1,9 @@
 package server
 
-import "fmt"
+import (
+	"fmt"
+	"math/bits"
+)
 
 // Info is the text of one section of INFO.
 type Info []byte
@@ -16,6 +19,21 @@ func (info *Info) Field(name string, value any) {
 		value = fmt.Sprintf("%.2f", v)
 	}
 	*info = fmt.Appendf(*info, "%s:%v\r\n", name, value)
+}
+
+// Size adds a number of bytes, and the same again for people to read.
+func (info *Info) Size(name string, bytes int) {
+	info.Field(name, bytes)
+	info.Field(name+"_human", HumanSize(bytes))
+}
+
+// HumanSize spells a number of bytes as INFO does: 512B, 1.50K, 2.00M.
+func HumanSize(bytes int) string {
+	if bytes < 1<<10 {
+		return fmt.Sprint(bytes, "B")
+	}
+	power := (bits.Len(uint(bytes)) - 1) / 10
+	return fmt.Sprintf("%.2f%c", float64(bytes)/float64(int(1)<<(10*power)), "BKMGTPE"[power])
 }
 
 type infoSource struct {
