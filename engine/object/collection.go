@@ -15,6 +15,18 @@ type Collection interface {
 // Collection returns the value of an object that is not a string.
 func (o *Object) Collection() Collection {
 	switch o.Type() {
+	case TypeList:
+		return o.List()
+	case TypeSet:
+		return o.Set()
+	case TypeZSet:
+		return o.ZSet()
+	case TypeHash:
+		return o.Hash()
+	case TypeStream:
+		return o.Stream()
+	case TypeBloom:
+		return o.Bloom()
 	default:
 		panic("object: a " + o.Type().String() + " is not a collection")
 	}
@@ -23,6 +35,18 @@ func (o *Object) Collection() Collection {
 // Clone returns a copy of the value that has the same encoding and shares nothing with it.
 func (o *Object) Clone() Object {
 	switch o.Type() {
+	case TypeList:
+		return FromList(o.List().Clone())
+	case TypeSet:
+		return FromSet(o.Set().Clone())
+	case TypeZSet:
+		return FromZSet(o.ZSet().Clone())
+	case TypeHash:
+		return FromHash(o.Hash().Clone())
+	case TypeStream:
+		return FromStream(o.Stream().Clone())
+	case TypeBloom:
+		return FromBloom(o.Bloom().Clone())
 	default:
 		return o.cloneString()
 	}
