@@ -1,10 +1,12 @@
 // Usage: npm run build -- TARGET...
 
 import { embedSite } from "./embed.ts";
+import { buildLibrary } from "./library.ts";
 import { buildSite } from "./site.ts";
 
 const targets: Record<string, () => void | Promise<void>> = {
   site: buildSite,
+  library: buildLibrary,
   embed: embedSite,
 };
 

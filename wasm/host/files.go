@@ -37,7 +37,7 @@ func Storing() bool { return len(queue) > 0 }
 func filesOpen(directory uint32) unsafe.Pointer {
 	var err error
 	table, err = chunks.Open(Input(directory))
-	return outputError(err)
+	return OutputError(err)
 }
 
 // filesPlan outputs nothing if no batch waits. Otherwise it outputs float64 values: whether the batch is durable,
@@ -66,7 +66,7 @@ func filesPlan(uint32) unsafe.Pointer {
 
 //go:wasmexport files_found
 func filesFound(chunk, step uint32, offset float64) unsafe.Pointer {
-	return outputError(steps[step].Found(int64(offset), Input(chunk)))
+	return OutputError(steps[step].Found(int64(offset), Input(chunk)))
 }
 
 //go:wasmexport files_done
@@ -84,11 +84,4 @@ func finishBatch(err error) {
 	first := queue[0]
 	queue[0], queue, steps = queuedBatch{}, queue[1:], nil
 	first.stored(first.Batch, err)
-}
-
-func outputError(err error) unsafe.Pointer {
-	if err != nil {
-		return Output([]byte(err.Error()))
-	}
-	return Output(nil)
 }

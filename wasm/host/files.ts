@@ -1,6 +1,6 @@
 // A node's files as requests to a table of (file, offset) -> bytes. persist/chunks plans them; files.go queues them.
 
-import type { Instance } from "./instance.ts";
+import { type Instance, throwIfAny } from "./instance.ts";
 
 export type FileExport = "files_open" | "files_plan" | "files_found" | "files_done";
 
@@ -62,8 +62,4 @@ export class Files {
         return { action, file, offset, found: (at, data) => throwIfAny(this.#go.call("files_found", data, index, at)) };
     }
   }
-}
-
-function throwIfAny(message: Uint8Array): void {
-  if (message.length > 0) throw new Error(new TextDecoder().decode(message));
 }

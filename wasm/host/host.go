@@ -46,6 +46,14 @@ func OutputWithoutYield(b []byte) unsafe.Pointer {
 	return unsafe.Pointer(&output)
 }
 
+// OutputError outputs the text of err, or nothing if it is nil.
+func OutputError(err error) unsafe.Pointer {
+	if err != nil {
+		return Output([]byte(err.Error()))
+	}
+	return Output(nil)
+}
+
 // Random fills b from the host's cryptographic source.
 func Random(b []byte) {
 	if err := syscall.RandomGet(b); err != nil {

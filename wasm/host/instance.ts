@@ -3,7 +3,7 @@
 import { wasiImports } from "./wasi.ts";
 
 /** The input buffer stays at this size, except for the call after a larger request. */
-const INPUT_BYTES = 256 * 1024;
+export const INPUT_BYTES = 256 * 1024;
 const MAX_PRINTED = 8192;
 
 /** A Go export that takes numbers, usually the length of its input first, and returns `host.Output`. */
@@ -64,17 +64,26 @@ export class Instance<Name extends string> {
    */
   call(name: Name, input: Uint8Array, ...args: number[]): Uint8Array<ArrayBuffer> {
     try {
-      const address = this.reserve(input.length);
-      this.memory.set(input, address);
-      const output = this.exports[name](input.length, ...args);
-      const start = this.outputStart(output);
-      return this.memory.subarray(start, start + this.outputLength(output));
+      return this.read(this.exports[name](this.write(input), ...args));
     } catch (cause) {
       throw this.crashed(cause);
     }
   }
 
   // The methods below are the parts of `call`, for callers that encode and decode in place.
+
+  /** Copies `input` to the input buffer and returns its length. */
+  write(input: Uint8Array): number {
+    const address = this.reserve(input.length);
+    this.memory.set(input, address);
+    return input.length;
+  }
+
+  /** Returns a view of the output that an export's result stands for. */
+  read(output: number): Uint8Array<ArrayBuffer> {
+    const start = this.outputStart(output);
+    return this.memory.subarray(start, start + this.outputLength(output));
+  }
 
   /** Returns the address of an input buffer with room for `length` bytes. */
   reserve(length: number): number {
@@ -125,4 +134,9 @@ export async function download(url: URL, onProgress?: (fraction: number) => void
   // The type is set here so that any static host will do.
   const headers = { "Content-Type": "application/wasm" };
   return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
+}
+
+/** Throws the error that an export gave to `host.OutputError`, if it gave one. */
+export function throwIfAny(message: Uint8Array): void {
+  if (message.length > 0) throw new Error(new TextDecoder().decode(message));
 }

@@ -98,3 +98,31 @@ func unlessMissing(err error) error {
 	}
 	return err
 }
+
+// editFile replaces a file's text in one step, keeping its permissions, which may be guarding a password.
+func editFile(path string, edit func(old []byte) []byte) error {
+	mode := fs.FileMode(0o600)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode()
+	}
+	old, err := os.ReadFile(path)
+	if err := unlessMissing(err); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(edit(old))
+	if err := errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(temp.Name(), path); err != nil {
+		return err
+	}
+	return syncDirectory(filepath.Dir(path))
+}

@@ -56,6 +56,9 @@ func newLoop(conf *configuration, p poller) (*loop, error) {
 		ProcessID: os.Getpid(), Executable: executable, ConfigFile: conf.file, EventLoop: pollerName,
 	}}
 	rand.Read(options.Seed[:])
+	if conf.file != "" {
+		options.Host.EditConfig = func(edit func([]byte) []byte) error { return editFile(conf.file, edit) }
+	}
 	var err error
 	if l.node, err = engine.New(options); err != nil {
 		return nil, err

@@ -1,0 +1,118 @@
+import { type AnyReply, asText, type Reader, RedisError, type Reply } from "./decode.ts";
+import { type Argument, type Command, isBytes, writeCommands } from "./encode.ts";
+import { type Engine, type Form, type Line, push } from "./engine.ts";
+
+export type Listener<Message = string> = (message: Message, channel: string) => void;
+
+export interface Subscription {
+  unsubscribe(): Promise<void>;
+}
+
+/** Returns the first reply. Any further ones, as SUBSCRIBE gives for further channels, count as pushes. */
+function readOne(answer: Reader, line: Line): AnyReply {
+  let reply: AnyReply | undefined;
+  while (!answer.done) {
+    if (answer.atPush || reply !== undefined) push(line, answer.next());
+    else reply = answer.next();
+  }
+  if (reply instanceof RedisError) throw reply;
+  return reply ?? null;
+}
+
+function readAll(answer: Reader, line: Line): AnyReply[] {
+  const replies = [];
+  while (!answer.done) {
+    if (answer.atPush) push(line, answer.next());
+    else replies.push(answer.next());
+  }
+  const failure = replies.find((reply) => reply instanceof RedisError);
+  if (failure) throw Object.assign(new RedisError(failure.message), { replies });
+  return replies;
+}
+
+const ONE = { binary: false, read: readOne } as Form<Reply>;
+const ONE_AS_BYTES = { binary: true, read: readOne } as Form<Reply<Uint8Array>>;
+const ALL = { binary: false, read: readAll } as Form<Reply[]>;
+const ALL_AS_BYTES = { binary: true, read: readAll } as Form<Reply<Uint8Array>[]>;
+const RAW: Form<Uint8Array> = { binary: true, read: (answer) => answer.rest() };
+
+/** One Redis client, with its own selected database, transaction and protocol. Requests run in the order made. */
+export class Connection {
+  readonly #engine: Engine;
+  readonly #line: Line;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+    this.#line = engine.connect(false);
+  }
+
+  /** Runs a command. An error reply rejects with a `RedisError`. */
+  call(...command: Argument[]): Promise<Reply> {
+    return send(this.#engine, this.#line, [command], ONE);
+  }
+
+  /** Like `call`, but bulk strings come back as bytes. */
+  callBytes(...command: Argument[]): Promise<Reply<Uint8Array>> {
+    return send(this.#engine, this.#line, [command], ONE_AS_BYTES);
+  }
+
+  /** Runs all of the commands. If any fails, it rejects with the first error, whose `replies` has every outcome. */
+  pipeline(commands: readonly Command[]): Promise<Reply[]> {
+    return send(this.#engine, this.#line, commands, ALL);
+  }
+
+  /** Like `pipeline`, but bulk strings come back as bytes. */
+  pipelineBytes(commands: readonly Command[]): Promise<Reply<Uint8Array>[]> {
+    return send(this.#engine, this.#line, commands, ALL_AS_BYTES);
+  }
+
+  /** Sends RESP, and resolves to the RESP that its whole commands bring. An unfinished one waits for the next call. */
+  async raw(request: Uint8Array): Promise<Uint8Array> {
+    if (!isBytes(request)) throw new TypeError("raw takes a Uint8Array");
+    if (this.#line.closed) throw this.#line.closed;
+    return this.#engine.request(this.#line, this.#engine.go.write(request), RAW);
+  }
+
+  /** Receives what this connection is sent unasked: MONITOR lines, invalidations, and messages after SUBSCRIBE. */
+  onPush(listener: ((message: Reply) => void) | undefined): void {
+    this.#line.onPush = listener as Line["onPush"];
+    this.#engine.schedule();
+  }
+
+  /** Ends the connection. Requests that are still blocked reject. */
+  close(): Promise<void> {
+    return this.#engine.disconnect(this.#line);
+  }
+}
+
+function send<T>(engine: Engine, line: Line, commands: readonly Command[], form: Form<T>): Promise<T> {
+  try {
+    if (line.closed) throw line.closed;
+    return Promise.resolve(engine.request(line, writeCommands(engine.go, commands), form));
+  } catch (error) {
+    return Promise.reject(error);
+  }
+}
+
+/** Opens a connection for `command`, which is SUBSCRIBE or one of its kin. */
+export async function subscribe(
+  engine: Engine,
+  command: Command,
+  listener: Listener<never>,
+  binary: boolean,
+): Promise<Subscription> {
+  const line = engine.connect(binary);
+  const unsubscribe = () => engine.disconnect(line);
+  line.onPush = (event) => {
+    const [channel, message] = (event as AnyReply[]).slice(-2);
+    listener(message as never, asText(channel ?? null));
+  };
+  try {
+    await send(engine, line, [command], ALL);
+  } catch (error) {
+    await unsubscribe();
+    throw error;
+  }
+  engine.schedule();
+  return { unsubscribe };
+}

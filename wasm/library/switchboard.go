@@ -1,0 +1,159 @@
+//go:build wasip1
+
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"github.com/redglass/redglass/engine"
+	"github.com/redglass/redglass/engine/server"
+)
+
+// A frame is a connection's id, a kind and a length, four bytes each, and then that many bytes of RESP.
+type frameKind uint32
+
+const (
+	// answer holds all that one request brought, be it many replies or none. So JavaScript never counts replies.
+	answer frameKind = iota
+	// unasked holds what arrived between requests.
+	unasked
+	closed
+)
+
+const keptFrameBytes = 1 << 20
+
+// A switchboard cuts the output of a node's connections into frames.
+type switchboard struct {
+	node        *engine.Node
+	connections map[uint32]*connection
+	active      []*connection // those that may have something to report
+	frames      []byte
+}
+
+type connection struct {
+	*server.Client
+	board  *switchboard
+	id     uint32
+	active bool
+	// blocked tells that a request is under way, and queued holds those that came after it.
+	blocked bool
+	queued  [][]byte
+	// cuts are the frames whose bytes are written but held back until their writes are stored. They span cutBytes.
+	cuts     []cut
+	cutBytes int
+}
+
+type cut struct {
+	kind   frameKind
+	length int
+}
+
+func (b *switchboard) connection(id uint32) *connection {
+	c := b.connections[id]
+	if c == nil {
+		c = &connection{Client: b.node.Accept("", ""), board: b, id: id}
+		c.Tag, c.Consumed, b.connections[id] = c, countTowardsYield, c
+	}
+	return c
+}
+
+// settle lets the node do all that it can, and returns the frames that are ready.
+func (b *switchboard) settle() []byte {
+	if b.frames = b.frames[:0]; cap(b.frames) > keptFrameBytes {
+		b.frames = nil
+	}
+	for again := true; again; {
+		again = false
+		ready := b.node.Drain()
+		for _, conn := range ready.Conns {
+			if c, ok := conn.Tag.(*connection); ok {
+				c.activate()
+			} else {
+				conn.Hangup() // the node dialled, and there is no network
+			}
+		}
+		for _, c := range b.active {
+			again = c.resume() || again
+		}
+	}
+	stillActive := b.active[:0]
+	for _, c := range b.active {
+		if c.active = c.report(); c.active {
+			stillActive = append(stillActive, c)
+		}
+	}
+	b.active = stillActive
+	return b.frames
+}
+
+func (c *connection) activate() {
+	if !c.active {
+		c.active, c.board.active = true, append(c.board.active, c)
+	}
+}
+
+func (c *connection) submit(request []byte) {
+	c.activate()
+	if c.blocked {
+		c.queued = append(c.queued, bytes.Clone(request))
+		return
+	}
+	if c.IsClosed() {
+		return
+	}
+	if c.Backlog() > c.cutBytes {
+		c.cut(unasked)
+	}
+	c.Feed(request)
+	if c.blocked = c.Waiting() != nil; !c.blocked {
+		c.cut(answer)
+	}
+}
+
+// resume ends a blocked request if the node has, runs those behind it, and reports whether it did.
+func (c *connection) resume() bool {
+	if !c.blocked || c.Waiting() != nil || c.Done() {
+		return false
+	}
+	c.cut(answer)
+	for c.blocked = false; len(c.queued) > 0 && !c.blocked; c.queued = c.queued[1:] {
+		c.submit(c.queued[0])
+	}
+	return true
+}
+
+// cut ends a frame at the last byte written.
+func (c *connection) cut(kind frameKind) {
+	c.cuts = append(c.cuts, cut{kind, max(c.Backlog()-c.cutBytes, 0)})
+	c.cutBytes = c.Backlog()
+}
+
+// report emits the frames that the node has released, and tells whether more are to come.
+func (c *connection) report() bool {
+	done := 0
+	for ; done < len(c.cuts) && c.cuts[done].length <= len(c.Unsent()); done++ {
+		c.emit(c.cuts[done].kind, c.cuts[done].length)
+		c.cutBytes -= c.cuts[done].length
+	}
+	c.cuts = c.cuts[:copy(c.cuts, c.cuts[done:])]
+	busy := len(c.cuts) > 0 || c.blocked
+	if !busy && len(c.Unsent()) > 0 {
+		c.emit(unasked, len(c.Unsent()))
+	}
+	if c.Done() {
+		c.emit(closed, 0)
+		c.Tag = nil
+		delete(c.board.connections, c.id)
+		return false
+	}
+	return busy
+}
+
+func (c *connection) emit(kind frameKind, length int) {
+	frames := binary.LittleEndian.AppendUint32(c.board.frames, c.id)
+	frames = binary.LittleEndian.AppendUint32(frames, uint32(kind))
+	frames = binary.LittleEndian.AppendUint32(frames, uint32(length))
+	c.board.frames = append(frames, c.Unsent()[:length]...)
+	c.Sent(length)
+}
