@@ -46,6 +46,11 @@ format: $(NODE_MODULES)
 	go fmt ./...
 	npx biome check --write .
 
+# make bench [ROWS='Native|Library'] [CASES=REGEXP].
+ALL_ROWS := Library|RawInNode|RawInChromium|Native|Miniredis|Memory|Hooks|Persistence|FirstVisit
+bench: library $(if $(ROWS),$(if $(findstring Visit,$(ROWS)),binary),binary)
+	cd tests/bench && go test -timeout 0 -benchtime 1x -bench '$(or $(ROWS),$(ALL_ROWS))' -cases '$(CASES)'
+
 # Scores the native server with Redis's own tests: make tcl SUITE=FOLDER [UNITS="unit/expire ..."]
 # FOLDER holds the tests/ directory of Redis 7.2.6. The first run learns from real Redis which tests count.
 TCL = python3 tests/tcl/tclsuite.py "$(or $(SUITE),$(error set SUITE to the folder that holds Redis's tests directory))"

@@ -1,11 +1,10 @@
 // Copies the site to where `go build -tags site` embeds it, with Brotli and gzip forms beside each file.
 
-import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { SITE } from "./site.ts";
-import { emptyDirectory } from "./tools.ts";
+import { emptyDirectory, hash } from "./tools.ts";
 
 const EMBEDDED = "cmd/redglass/site/files";
 const CACHE = ".cache/brotli";
@@ -24,7 +23,7 @@ export function embedSite(): void {
 
 /** The best quality takes most of a minute on the wasm module, so results are kept. */
 function brotli(contents: Buffer): Buffer {
-  const cached = join(CACHE, createHash("sha256").update(contents).digest("hex"));
+  const cached = join(CACHE, hash(contents));
   if (!existsSync(cached)) {
     mkdirSync(CACHE, { recursive: true });
     writeFileSync(cached, brotliCompressSync(contents, { params: { [constants.BROTLI_PARAM_LGWIN]: 24 } }));

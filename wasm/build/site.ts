@@ -1,11 +1,10 @@
 // Builds dist/site from index.html. Whatever it refers to, directly or through `new URL("./file", import.meta.url)`
 // in a script, is compiled into assets/ under a name that holds its hash, and the reference is rewritten.
 
-import { createHash } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
 import { build, type Plugin } from "esbuild";
-import { compileGo, emptyDirectory } from "./tools.ts";
+import { compileGo, emptyDirectory, hash } from "./tools.ts";
 
 export const SITE = "dist/site";
 
@@ -17,6 +16,11 @@ export async function buildSite(): Promise<void> {
   emptyDirectory(`${SITE}/assets`);
   const page = await rewrite("index.html", PAGE_REFERENCE, "assets/");
   writeFileSync(`${SITE}/index.html`, page);
+
+  // The service worker keeps one name, beside the page, because its place decides which URLs it serves.
+  const files = ["./", ...readdirSync(`${SITE}/assets`).map((name) => `assets/${name}`)];
+  const constants = { RELEASE: JSON.stringify(hash(page)), FILES: JSON.stringify(files) };
+  writeFileSync(`${SITE}/offline.js`, await bundle("wasm/playground/offline.ts", constants));
 }
 
 /** Returns the text of `file` with each reference replaced by `prefix` and the asset's name. */
@@ -38,8 +42,7 @@ function asset(source: string): Promise<string> {
 async function writeAsset(source: string): Promise<string> {
   const extension = extname(source);
   const contents = await compile(source);
-  const hash = createHash("sha256").update(contents).digest("hex").slice(0, 10);
-  const name = `${basename(source, extension)}-${hash}${extension === ".ts" ? ".js" : extension}`;
+  const name = `${basename(source, extension)}-${hash(contents)}${extension === ".ts" ? ".js" : extension}`;
   writeFileSync(`${SITE}/assets/${name}`, contents);
   return extension === ".wasm" ? `${name}#bytes=${contents.length}` : name;
 }
@@ -66,11 +69,12 @@ const scriptReferences: Plugin = {
   },
 };
 
-async function bundle(source: string): Promise<Uint8Array> {
+async function bundle(source: string, define: Record<string, string> = {}): Promise<Uint8Array> {
   const { outputFiles } = await build({
     entryPoints: [source],
     bundle: true,
     minify: true,
+    define,
     format: "esm",
     target: ["es2022", "chrome111", "firefox115", "safari16.4"],
     loader: { ".svg": "dataurl" },

@@ -1,6 +1,7 @@
 // What the build's targets share. Paths are relative to the repository's root.
 
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 
@@ -18,4 +19,8 @@ export function compileGo(directory: string): Buffer {
 export function emptyDirectory(path: string): void {
   rmSync(path, { recursive: true, force: true });
   mkdirSync(path, { recursive: true });
+}
+
+export function hash(contents: string | Uint8Array): string {
+  return createHash("sha256").update(contents).digest("hex").slice(0, 12);
 }

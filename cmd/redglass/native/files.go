@@ -99,8 +99,13 @@ func unlessMissing(err error) error {
 	return err
 }
 
-// editFile replaces a file's text in one step, keeping its permissions, which may be guarding a password.
-func editFile(path string, edit func(old []byte) []byte) error {
+// editedFiles are redis.conf and the ACL file, which people edit too.
+type editedFiles struct{}
+
+func (editedFiles) ReadFile(path string) ([]byte, error) { return os.ReadFile(path) }
+
+// WriteFile replaces the text in one step. It keeps the permissions, which may be guarding a password.
+func (editedFiles) WriteFile(path string, text []byte) error {
 	mode := fs.FileMode(0o600)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -108,16 +113,12 @@ func editFile(path string, edit func(old []byte) []byte) error {
 	if info, err := os.Stat(path); err == nil {
 		mode = info.Mode()
 	}
-	old, err := os.ReadFile(path)
-	if err := unlessMissing(err); err != nil {
-		return err
-	}
 	temp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(temp.Name())
-	_, err = temp.Write(edit(old))
+	_, err = temp.Write(text)
 	if err := errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
 		return err
 	}

@@ -52,13 +52,11 @@ func newLoop(conf *configuration, p poller) (*loop, error) {
 		Poll:      func() { l.turn(0) },
 		Entropy:   func(b []byte) { rand.Read(b) },
 		Log:       func(message string) { _ = l.log(message) },
+		Files:     editedFiles{},
 		Settings:  l.hostSettings(),
 		ProcessID: os.Getpid(), Executable: executable, ConfigFile: conf.file, EventLoop: pollerName,
 	}}
 	rand.Read(options.Seed[:])
-	if conf.file != "" {
-		options.Host.EditConfig = func(edit func([]byte) []byte) error { return editFile(conf.file, edit) }
-	}
 	var err error
 	if l.node, err = engine.New(options); err != nil {
 		return nil, err
