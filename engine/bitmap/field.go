@@ -104,10 +104,11 @@ func (f Field) Add(value, increment int64, policy Overflow) (result int64, ok bo
 	return high, true
 }
 
-// Fit returns what f should hold for value. To an unsigned field, as in Redis, a negative value is a huge one.
+// Fit returns what f should hold for value. As in Redis, two kinds of negative value saturate at the top: any for an
+// unsigned field, and one so low that its distance from the top overflows.
 func (f Field) Fit(value int64, policy Overflow) (result int64, ok bool) {
-	if value < 0 && !f.Signed && policy == Saturate {
-		value = math.MaxInt64
+	if _, high := f.limits(); policy == Saturate && value < 0 && (!f.Signed || f.Width < 64 && high-value < 0) {
+		return high, true
 	}
 	return f.Add(value, 0, policy)
 }

@@ -9,9 +9,9 @@ import (
 
 // Check returns an error if an invariant of the package comment is broken.
 func (s *Stream) Check() (err error) {
-	s.quietly(func() { err = errors.Join(s.nodes.Check(), s.checkEntries()) })
 	footprint := headerFootprint + s.nodes.Footprint()
 	s.quietly(func() {
+		err = errors.Join(s.nodes.Check(), s.checkEntries())
 		for n := range s.nodes.All() {
 			footprint += n.footprint()
 		}
@@ -111,7 +111,8 @@ func (n *Node) check() error {
 	c.upTo(0)
 	for c.pos != listpack.None && !c.bad {
 		// Setting a flag must not change its size, so it has to be in the shortest encoding.
-		start, flags := c.pos, c.upTo(flagDeleted|flagSameFields)
+		start := c.pos
+		flags := c.upTo(flagDeleted | flagSameFields)
 		c.bad = c.bad || c.pos-start != listpack.Int(flags).EntrySize()
 		c.integer()
 		c.integer()

@@ -49,7 +49,7 @@ func (g *Group) Lag() (lag int64, known bool) {
 }
 
 func (g *Group) advance(id ID) {
-	if g.canCountOn() {
+	if g.canCountOn() && !g.LastID.Less(g.stream.firstID) {
 		g.EntriesRead++
 	} else if g.stream.EntriesAdded > 0 {
 		g.EntriesRead = g.stream.EntriesUpTo(id)

@@ -56,7 +56,7 @@ func (s *Stream) Clone() *Stream {
 	clone.History, clone.length, clone.firstID = s.History, s.length, s.firstID
 	s.quietly(func() {
 		for n := range s.nodes.All() {
-			clone.linkNode(&Node{n.master, n.pack.Clone(), n.reserved})
+			clone.linkNode(&Node{master: n.master, pack: n.pack.Clone()})
 		}
 		for g := range s.Groups() {
 			g.copyTo(clone.CreateGroup(g.Name, g.LastID, g.EntriesRead))

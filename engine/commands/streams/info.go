@@ -12,18 +12,13 @@ const defaultFullCount = 10
 // A report writes the named fields of XINFO's maps.
 type report struct{ *resp.Writer }
 
-func (r report) field(name string) *resp.Writer {
-	r.BulkString(name)
-	return r.Writer
-}
-
-func (r report) id(name string, id stream.ID) { writeID(r.field(name), id) }
+func (r report) id(name string, id stream.ID) { writeID(r.Field(name), id) }
 
 func (r report) intIfKnown(name string, n int64, known bool) {
 	if known {
-		r.field(name).Int64(n)
+		r.Field(name).Int64(n)
 	} else {
-		r.field(name).Null()
+		r.Field(name).Null()
 	}
 }
 
@@ -67,54 +62,54 @@ func describeStream(c *server.Call) error {
 
 func (r report) streamHeader(s *stream.Stream, moreFields int) {
 	r.Map(7 + moreFields)
-	r.field("length").Int(s.Len())
-	r.field("radix-tree-keys").Int(s.Tree().Len())
-	r.field("radix-tree-nodes").Int(s.Tree().Nodes())
+	r.Field("length").Int(s.Len())
+	r.Field("radix-tree-keys").Int(s.Tree().Len())
+	r.Field("radix-tree-nodes").Int(s.Tree().Nodes())
 	r.id("last-generated-id", s.LastID)
 	r.id("max-deleted-entry-id", s.MaxDeletedID)
-	r.field("entries-added").Int64(s.EntriesAdded)
+	r.Field("entries-added").Int64(s.EntriesAdded)
 	r.id("recorded-first-entry-id", s.FirstID())
 }
 
 func (r report) streamInBrief(s *stream.Stream) {
 	r.streamHeader(s, 3)
-	r.field("groups").Int(s.GroupCount())
+	r.Field("groups").Int(s.GroupCount())
 	r.entry("first-entry", s, s.FirstID())
 	r.entry("last-entry", s, s.TopID())
 }
 
 func (r report) entry(name string, s *stream.Stream, id stream.ID) {
 	if e, found := s.Get(id); found {
-		writeEntry(r.field(name), &e)
+		writeEntry(r.Field(name), &e)
 	} else {
-		r.field(name).Null()
+		r.Field(name).Null()
 	}
 }
 
 func (r report) streamInFull(s *stream.Stream, count int64) {
 	r.streamHeader(s, 2)
-	writeRange(r.field("entries"), s, stream.Everything(), count)
-	r.field("groups").Array(s.GroupCount())
+	writeRange(r.Field("entries"), s, stream.Everything(), count)
+	r.Field("groups").Array(s.GroupCount())
 	for g := range s.Groups() {
 		r.Map(7)
-		r.field("name").Bulk(g.Name)
+		r.Field("name").Bulk(g.Name)
 		r.progress(g)
 		r.pending(g.Pending(), count, true)
-		r.field("consumers").Array(g.ConsumerCount())
+		r.Field("consumers").Array(g.ConsumerCount())
 		for consumer := range g.Consumers() {
 			r.Map(5)
-			r.field("name").Bulk(consumer.Name)
-			r.field("seen-time").Int64(consumer.SeenTime)
-			r.field("active-time").Int64(consumer.ActiveTime)
+			r.Field("name").Bulk(consumer.Name)
+			r.Field("seen-time").Int64(consumer.SeenTime)
+			r.Field("active-time").Int64(consumer.ActiveTime)
 			r.pending(consumer.Pending(), count, false)
 		}
 	}
 }
 
 func (r report) pending(list stream.PendingList, count int64, withOwner bool) {
-	r.field("pel-count").Int(list.Len())
+	r.Field("pel-count").Int(list.Len())
 	left := int(min(count, int64(list.Len())))
-	r.field("pending").Array(left)
+	r.Field("pending").Array(left)
 	for p := range list.All() {
 		if withOwner {
 			r.Array(4)
@@ -141,9 +136,9 @@ func describeGroups(c *server.Call) error {
 	r.Array(s.GroupCount())
 	for g := range s.Groups() {
 		r.Map(6)
-		r.field("name").Bulk(g.Name)
-		r.field("consumers").Int(g.ConsumerCount())
-		r.field("pending").Int(g.Pending().Len())
+		r.Field("name").Bulk(g.Name)
+		r.Field("consumers").Int(g.ConsumerCount())
+		r.Field("pending").Int(g.Pending().Len())
 		r.progress(g)
 	}
 	return nil
@@ -166,10 +161,10 @@ func describeConsumers(c *server.Call) error {
 			inactive = c.Now() - consumer.ActiveTime
 		}
 		r.Map(4)
-		r.field("name").Bulk(consumer.Name)
-		r.field("pending").Int(consumer.Pending().Len())
-		r.field("idle").Int64(max(c.Now()-consumer.SeenTime, 0))
-		r.field("inactive").Int64(inactive)
+		r.Field("name").Bulk(consumer.Name)
+		r.Field("pending").Int(consumer.Pending().Len())
+		r.Field("idle").Int64(max(c.Now()-consumer.SeenTime, 0))
+		r.Field("inactive").Int64(inactive)
 	}
 	return nil
 }
