@@ -86,13 +86,11 @@ func (cond condition) allows(current, deadline int64) bool {
 
 // readExpireOptions reads what follows the time in HEXPIRE and its kin, in any order.
 func readExpireOptions(c *server.Call) (cond condition, names [][]byte, err error) {
-	conditions := []condition{"NX", "XX", "GT", "LT"}
+	conditions, conflict := []condition{"NX", "XX", "GT", "LT"}, false
 	for i := 3; i < len(c.Args) && err == nil; i++ {
 		switch which := slices.IndexFunc(conditions, func(word condition) bool { return c.Is(i, string(word)) }); {
-		case which >= 0 && cond != "" && cond != conditions[which]:
-			err = errors.New("Multiple condition flags specified")
 		case which >= 0:
-			cond = conditions[which]
+			cond, conflict = conditions[which], conflict || cond != "" && cond != conditions[which]
 		case !c.Is(i, "FIELDS"):
 			err = errUnknown(c.Args[i])
 		case names != nil:
@@ -106,6 +104,8 @@ func readExpireOptions(c *server.Call) (cond condition, names [][]byte, err erro
 	}
 	if err == nil && names == nil {
 		err = errFieldsMissing
+	} else if err == nil && conflict {
+		err = errors.New("Multiple condition flags specified")
 	}
 	return cond, names, err
 }
