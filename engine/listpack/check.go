@@ -15,29 +15,31 @@ var (
 
 // Load returns a Listpack that holds a copy of data, which may come from anywhere.
 func Load(data []byte, hook *trace.Hook) (Listpack, error) {
-	untrusted := Listpack{data, hook}
-	if err := untrusted.Check(); err != nil {
+	if err := check(data); err != nil {
 		return Listpack{}, err
 	}
-	lp := untrusted.Clone()
-	lp.setHeader(lp.Len())
+	lp := Trusted(data, hook)
+	lp.setCount(lp.Len())
 	return lp, nil
 }
 
 // Check returns an error unless the bytes are a listpack that can be walked in both directions.
-func (lp *Listpack) Check() error {
-	if len(lp.data) < EmptySize || int(binary.LittleEndian.Uint32(lp.data)) != len(lp.data) || lp.data[lp.end()] != Terminator {
+func (lp *Listpack) Check() error { return check(lp.Bytes()) }
+
+func check(data []byte) error {
+	end := len(data) - 1
+	if len(data) < EmptySize || int(binary.LittleEndian.Uint32(data)) != len(data) || data[end] != Terminator {
 		return errFrame
 	}
 	count := 0
-	for entries := lp.data[HeaderSize:lp.end()]; len(entries) > 0; count++ {
+	for entries := data[HeaderSize:end]; len(entries) > 0; count++ {
 		size, ok := checkEntry(entries)
 		if !ok {
 			return errEntry
 		}
 		entries = entries[size:]
 	}
-	if stated := lp.headerCount(); stated != UnknownCount && stated != count {
+	if stated := int(binary.LittleEndian.Uint16(data[countOffset:])); stated != UnknownCount && stated != count {
 		return errCount
 	}
 	return nil

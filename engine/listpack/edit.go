@@ -20,7 +20,7 @@ func (lp *Listpack) Insert(pos int, values ...Value) int {
 	shifted := lp.splice(pos, 0, size, len(values))
 	at := pos
 	for _, v := range values {
-		at += encode(lp.data[at:], v)
+		at += encode(lp.Bytes()[at:], v)
 	}
 	if lp.hook.On() {
 		lp.hook.Emit(Inserted{Span{Place{lp, pos}, len(values), size}, shifted})
@@ -37,11 +37,11 @@ func sizeOf(values []Value) (size int) {
 
 // Replace overwrites the entry at pos. Nothing shifts if the new entry has the size of the old.
 func (lp *Listpack) Replace(pos int, v Value) {
-	oldSize, size, shifted := sizeAt(lp.data, pos), v.EntrySize(), 0
+	oldSize, size, shifted := sizeAt(lp.Bytes(), pos), v.EntrySize(), 0
 	if size != oldSize {
 		shifted = lp.splice(pos, oldSize, size, 0)
 	}
-	encode(lp.data[pos:], v)
+	encode(lp.Bytes()[pos:], v)
 	if lp.hook.On() {
 		lp.hook.Emit(Replaced{Span{Place{lp, pos}, 1, size}, oldSize, shifted})
 	}
@@ -51,7 +51,7 @@ func (lp *Listpack) Replace(pos int, v Value) {
 func (lp *Listpack) Delete(pos, n int) int {
 	span := Span{Place: Place{lp, pos}}
 	for ; span.Count < n && pos+span.Size != lp.end(); span.Count++ {
-		span.Size += sizeAt(lp.data, pos+span.Size)
+		span.Size += sizeAt(lp.Bytes(), pos+span.Size)
 	}
 	if span.Count > 0 {
 		lp.remove(span)
@@ -81,7 +81,7 @@ func (lp *Listpack) remove(span Span) {
 
 // Split moves the entries from pos on into a new listpack. It emits no step.
 func (lp *Listpack) Split(pos int) Listpack {
-	moved, count := lp.data[pos:lp.end()], lp.countFrom(pos)
+	moved, count := lp.Bytes()[pos:lp.end()], lp.countFrom(pos)
 	rest := WithRoom(EmptySize+len(moved), lp.hook)
 	rest.appendEntries(moved, count)
 	lp.splice(pos, len(moved), 0, -count)
@@ -90,12 +90,19 @@ func (lp *Listpack) Split(pos int) Listpack {
 
 // Merge appends a copy of the entries of other. It emits no step.
 func (lp *Listpack) Merge(other *Listpack) {
-	lp.appendEntries(other.data[HeaderSize:other.end()], other.Len())
+	lp.appendEntries(other.Bytes()[HeaderSize:other.end()], other.Len())
+}
+
+// Grow makes room for lp to reach size bytes without moving.
+func (lp *Listpack) Grow(size int) {
+	if old := lp.Bytes(); size > lp.room() {
+		copy(lp.allocate(size), old)
+	}
 }
 
 // Shrink gives up the spare room.
 func (lp *Listpack) Shrink() {
-	if cap(lp.data) > lp.Footprint() {
+	if lp.room() >= jemalloc.Size(1+lp.Size()) {
 		*lp = lp.Clone()
 	}
 }
@@ -103,34 +110,28 @@ func (lp *Listpack) Shrink() {
 func (lp *Listpack) appendEntries(entries []byte, count int) {
 	pos := lp.end()
 	lp.splice(pos, 0, len(entries), count)
-	copy(lp.data[pos:], entries)
+	copy(lp.Bytes()[pos:], entries)
 }
 
 // splice turns the oldSize bytes at pos into a gap of newSize, and returns how many bytes of entries lie after it.
 func (lp *Listpack) splice(pos, oldSize, newSize, countChange int) (shifted int) {
-	old, count := lp.data, lp.headerCount()
+	old, count := lp.Bytes(), lp.headerCount()
 	size := len(old) - oldSize + newSize
-	if size > cap(old) || newSize < oldSize && cap(old) > 2*size+keptSlack {
-		lp.data = allocate(size, size)
-		copy(lp.data, old[:pos])
-	} else {
-		lp.data = old[:size]
+	if room := lp.room(); size > room || newSize < oldSize && room > 2*size+keptSlack {
+		copy(lp.allocate(size), old[:pos])
 	}
-	shifted = copy(lp.data[pos+newSize:], old[pos+oldSize:]) - 1
+	shifted = copy(lp.resize(size)[pos+newSize:], old[pos+oldSize:]) - 1
 	if count == UnknownCount && countChange < 0 {
-		lp.setHeader(lp.countUpToUnknown())
+		lp.setCount(lp.countUpToUnknown())
 	} else {
-		lp.setHeader(count + countChange)
+		lp.setCount(count + countChange)
 	}
 	return shifted
 }
 
 func (lp *Listpack) countUpToUnknown() (count int) {
-	for pos := HeaderSize; pos != lp.end() && count < UnknownCount; pos += sizeAt(lp.data, pos) {
+	for pos := HeaderSize; pos != lp.end() && count < UnknownCount; pos += sizeAt(lp.Bytes(), pos) {
 		count++
 	}
 	return count
 }
-
-// allocate leaves the spare room that Redis's allocator would, which is under a quarter.
-func allocate(length, room int) []byte { return make([]byte, length, jemalloc.Size(room)) }

@@ -37,8 +37,8 @@ const (
 
 // A Listpack is meant to be embedded. The zero Listpack is absent, not empty, and only IsZero may be asked of it.
 type Listpack struct {
-	data []byte
-	hook *trace.Hook
+	start *byte
+	hook  *trace.Hook
 }
 
 // New returns an empty Listpack.
@@ -46,9 +46,9 @@ func New(hook *trace.Hook) Listpack { return WithRoom(EmptySize, hook) }
 
 // WithRoom returns an empty Listpack that can grow to size bytes without moving.
 func WithRoom(size int, hook *trace.Hook) Listpack {
-	lp := Listpack{allocate(EmptySize, max(size, EmptySize)), hook}
-	lp.data[HeaderSize] = Terminator
-	lp.setHeader(0)
+	lp := Listpack{hook: hook}
+	lp.allocate(max(size, EmptySize))
+	lp.resize(EmptySize)[HeaderSize] = Terminator
 	return lp
 }
 
@@ -60,28 +60,24 @@ func Of(hook *trace.Hook, values ...Value) Listpack {
 	return lp
 }
 
-// Trusted returns a Listpack that takes over data, which came from Bytes. For other bytes there is [Load].
-func Trusted(data []byte, hook *trace.Hook) Listpack { return Listpack{data, hook} }
-
-// Clone returns a copy that shares no bytes with lp.
-func (lp *Listpack) Clone() Listpack {
-	return Listpack{append(allocate(0, len(lp.data)), lp.data...), lp.hook}
+// Trusted returns a Listpack that holds a copy of data, which came from Bytes. For other bytes there is [Load].
+func Trusted(data []byte, hook *trace.Hook) Listpack {
+	lp := Listpack{hook: hook}
+	copy(lp.allocate(len(data)), data)
+	return lp
 }
 
+// Clone returns a copy that shares no bytes with lp.
+func (lp *Listpack) Clone() Listpack { return Trusted(lp.Bytes(), lp.hook) }
+
 // IsZero reports whether lp is absent.
-func (lp *Listpack) IsZero() bool { return lp.data == nil }
-
-// Bytes returns the whole encoding, not a copy.
-func (lp *Listpack) Bytes() []byte { return lp.data }
-
-// Size returns the length of Bytes.
-func (lp *Listpack) Size() int { return len(lp.data) }
+func (lp *Listpack) IsZero() bool { return lp.start == nil }
 
 // Footprint returns the bytes that Redis would allocate.
-func (lp *Listpack) Footprint() int { return jemalloc.Size(len(lp.data)) }
+func (lp *Listpack) Footprint() int { return jemalloc.Size(lp.Size()) }
 
 // CanGrow reports whether n more bytes keep lp within SafeSize.
-func (lp *Listpack) CanGrow(n int) bool { return len(lp.data)+n <= SafeSize }
+func (lp *Listpack) CanGrow(n int) bool { return lp.Size()+n <= SafeSize }
 
 // Len returns the number of entries.
 func (lp *Listpack) Len() int {
@@ -98,33 +94,33 @@ func (lp *Listpack) First() int { return lp.entryOrNone(HeaderSize) }
 func (lp *Listpack) Last() int { return lp.Prev(lp.end()) }
 
 // Next returns the position after pos, or None.
-func (lp *Listpack) Next(pos int) int { return lp.entryOrNone(pos + sizeAt(lp.data, pos)) }
+func (lp *Listpack) Next(pos int) int { return lp.entryOrNone(pos + sizeAt(lp.Bytes(), pos)) }
 
 // Prev returns the position before pos, or None.
 func (lp *Listpack) Prev(pos int) int {
 	if pos == HeaderSize {
 		return None
 	}
-	return pos - sizeBefore(lp.data, pos)
+	return pos - sizeBefore(lp.Bytes(), pos)
 }
 
 // Get returns the element at pos.
 func (lp *Listpack) Get(pos int) Value {
-	v, _ := decode(lp.data[pos:])
+	v, _ := decode(lp.Bytes()[pos:])
 	return v
 }
 
 // Read returns the element at pos and the position after it, or None.
 func (lp *Listpack) Read(pos int) (v Value, next int) {
-	v, size := decode(lp.data[pos:])
+	v, size := decode(lp.Bytes()[pos:])
 	return v, lp.entryOrNone(pos + size)
 }
 
 // All yields each position and its element, from the first.
 func (lp *Listpack) All() iter.Seq2[int, Value] {
 	return func(yield func(int, Value) bool) {
-		for pos := HeaderSize; lp.data[pos] != Terminator; {
-			v, size := decode(lp.data[pos:])
+		for data, pos := lp.Bytes(), HeaderSize; data[pos] != Terminator; {
+			v, size := decode(data[pos:])
 			if !yield(pos, v) {
 				return
 			}
@@ -147,7 +143,7 @@ func (lp *Listpack) seek(index int, traced bool) int {
 	if index < 0 || index >= count {
 		return None
 	}
-	pos, hops, forward := HeaderSize, index, index <= count/2
+	data, pos, hops, forward := lp.Bytes(), HeaderSize, index, index <= count/2
 	if !forward {
 		pos, hops = lp.Last(), count-1-index
 	}
@@ -159,9 +155,9 @@ func (lp *Listpack) seek(index int, traced bool) int {
 		case hops == 0:
 			return pos
 		case forward:
-			pos += sizeAt(lp.data, pos)
+			pos += sizeAt(data, pos)
 		default:
-			pos -= sizeBefore(lp.data, pos)
+			pos -= sizeBefore(data, pos)
 		}
 	}
 }
@@ -194,7 +190,7 @@ func (lp *Listpack) Peek(pos int, key []byte, skip int) int {
 }
 
 func (lp *Listpack) findQuietly(pos int, key []byte, skip int) int {
-	data, wanted := lp.data, ValueOf(key)
+	data, wanted := lp.Bytes(), ValueOf(key)
 	for skipping := 0; data[pos] != Terminator; skipping-- {
 		first := data[pos]
 		size := int(shortSizes[first])
@@ -241,7 +237,7 @@ func (lp *Listpack) Visit(pos int) {
 //go:noinline
 func (lp *Listpack) emitScanned(pos int) { lp.hook.Emit(Scanned{Place{lp, pos}}) }
 
-func (lp *Listpack) end() int { return len(lp.data) - 1 }
+func (lp *Listpack) end() int { return lp.Size() - 1 }
 
 func (lp *Listpack) entryOrNone(pos int) int {
 	if pos == lp.end() {
@@ -250,16 +246,17 @@ func (lp *Listpack) entryOrNone(pos int) int {
 	return pos
 }
 
-func (lp *Listpack) headerCount() int { return int(binary.LittleEndian.Uint16(lp.data[countOffset:])) }
+func (lp *Listpack) headerCount() int {
+	return int(binary.LittleEndian.Uint16(lp.Bytes()[countOffset:]))
+}
 
 func (lp *Listpack) countFrom(pos int) (count int) {
-	for ; pos != lp.end(); pos += sizeAt(lp.data, pos) {
+	for data := lp.Bytes(); data[pos] != Terminator; pos += sizeAt(data, pos) {
 		count++
 	}
 	return count
 }
 
-func (lp *Listpack) setHeader(count int) {
-	binary.LittleEndian.PutUint32(lp.data, uint32(len(lp.data)))
-	binary.LittleEndian.PutUint16(lp.data[countOffset:], uint16(min(count, UnknownCount)))
+func (lp *Listpack) setCount(count int) {
+	binary.LittleEndian.PutUint16(lp.Bytes()[countOffset:], uint16(min(count, UnknownCount)))
 }

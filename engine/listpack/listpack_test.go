@@ -83,7 +83,7 @@ func TestAgreesWithASlice(t *testing.T) {
 				if fresh := of(model...); !slices.Equal(backwards, model) || !bytes.Equal(lp.Bytes(), fresh.Bytes()) {
 					t.Fatalf("holds %.20q, want %.20q", backwards, model)
 				}
-				if spare := cap(lp.Bytes()); spare > 2*lp.Size()+keptSlack {
+				if spare := lp.room(); spare < lp.Size() || spare > 2*lp.Size()+keptSlack {
 					t.Fatalf("%d bytes sit in %d", lp.Size(), spare)
 				}
 			},

@@ -15,7 +15,7 @@ func (e Entry) Size() int { return len(e.Head) + len(e.Value.Text) + len(e.Backl
 
 // Entry takes apart the entry at pos.
 func (lp *Listpack) Entry(pos int) Entry {
-	b := lp.data[pos:]
+	b := lp.Bytes()[pos:]
 	v, size := decode(b)
 	e := encodingOf(b[0])
 	return Entry{pos, e, b[:e.headSize()], v, b[e.headSize()+len(v.Text) : size]}
@@ -64,8 +64,8 @@ func (lp *Listpack) RoleAt(offset int) (role Role, pos int) {
 	case offset == lp.end():
 		return RoleTerminator, None
 	}
-	for pos = HeaderSize; pos+sizeAt(lp.data, pos) <= offset; {
-		pos += sizeAt(lp.data, pos)
+	for pos = HeaderSize; pos+sizeAt(lp.Bytes(), pos) <= offset; {
+		pos += sizeAt(lp.Bytes(), pos)
 	}
 	return lp.Entry(pos).Role(offset - pos), pos
 }

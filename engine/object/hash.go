@@ -19,14 +19,14 @@ const (
 // Once a field gets a deadline, the listpack becomes a "listpackex": each value is followed by its deadline or 0, and
 // the fields are kept in the order in which they expire. A Hash only stores deadlines. It does not know the time.
 type Hash struct {
-	env   *Env
-	pack  listpack.Listpack
-	large *hashTable
-	timed bool
+	env  *Env
+	pack listpack.Listpack
+	// extra is nil for a plain listpack, and empty for a listpackex. Keeping it apart makes a small hash four words.
+	extra *hashTable
 }
 
 type hashTable struct {
-	fields         dict.Dict[sds.String]
+	fields         *dict.Dict[sds.String]
 	deadlines      *deadlines.Index
 	valueFootprint int
 }
@@ -60,7 +60,7 @@ func (o *Object) Hash() *Hash { return unwrap[Hash](TypeHash, o) }
 
 // Listpack returns the small encoding, or nil. Each field takes Stride entries of it.
 func (h *Hash) Listpack() *listpack.Listpack {
-	if h.large != nil {
+	if h.isTable() {
 		return nil
 	}
 	return &h.pack
@@ -68,7 +68,7 @@ func (h *Hash) Listpack() *listpack.Listpack {
 
 // Stride returns how many listpack entries each field takes: 2, or 3 with deadlines.
 func (h *Hash) Stride() int {
-	if h.timed {
+	if h.isListpackex() {
 		return 3
 	}
 	return 2
@@ -76,20 +76,24 @@ func (h *Hash) Stride() int {
 
 // Table returns the large encoding, or nil.
 func (h *Hash) Table() *dict.Dict[sds.String] {
-	if h.large == nil {
+	if !h.isTable() {
 		return nil
 	}
-	return &h.large.fields
+	return h.extra.fields
 }
+
+func (h *Hash) isTable() bool { return h.pack.IsZero() }
+
+func (h *Hash) isListpackex() bool { return h.extra != nil && !h.isTable() }
 
 // Len returns the number of fields, which is 0 for a nil Hash.
 func (h *Hash) Len() int {
 	switch {
 	case h == nil:
 		return 0
-	case h.large != nil:
-		return h.large.fields.Len()
-	case h.timed:
+	case h.isTable():
+		return h.extra.fields.Len()
+	case h.isListpackex():
 		return h.pack.Len() / 3
 	}
 	return h.pack.Len() / 2
@@ -98,9 +102,9 @@ func (h *Hash) Len() int {
 // Encoding implements [Collection].
 func (h *Hash) Encoding() string {
 	switch {
-	case h.large != nil:
+	case h.isTable():
 		return "hashtable"
-	case h.timed:
+	case h.isListpackex():
 		return "listpackex"
 	}
 	return "listpack"
@@ -108,10 +112,10 @@ func (h *Hash) Encoding() string {
 
 // Footprint implements [Collection].
 func (h *Hash) Footprint() int {
-	switch t := h.large; {
-	case t != nil:
+	switch t := h.extra; {
+	case h.isTable():
 		return t.fields.Footprint() + t.valueFootprint + t.deadlines.Len()*fieldDeadlineFootprint
-	case h.timed:
+	case h.isListpackex():
 		return h.pack.Footprint() + timedListpackFootprint
 	}
 	return h.pack.Footprint()
@@ -119,18 +123,18 @@ func (h *Hash) Footprint() int {
 
 // Clone returns a copy in the same encoding.
 func (h *Hash) Clone() *Hash {
-	if h.large == nil {
-		return &Hash{env: h.env, pack: h.pack.Clone(), timed: h.timed}
+	if !h.isTable() {
+		return &Hash{env: h.env, pack: h.pack.Clone(), extra: h.extra}
 	}
-	return &Hash{env: h.env, large: h.copyToTable(h.Len())}
+	return &Hash{env: h.env, extra: h.copyToTable(h.Len())}
 }
 
 // Get returns the field with the given name. A nil Hash has none.
 func (h *Hash) Get(name []byte) (f Field, found bool) {
 	switch {
 	case h == nil:
-	case h.large != nil:
-		if e := h.large.fields.Find(name); e != nil {
+	case h.isTable():
+		if e := h.extra.fields.Find(name); e != nil {
 			return h.FieldOf(e), true
 		}
 	default:
@@ -145,14 +149,14 @@ func (h *Hash) Get(name []byte) (f Field, found bool) {
 // FieldOf returns the field that an entry of the table stands for.
 func (h *Hash) FieldOf(e *dict.Entry[sds.String]) Field {
 	name := e.Key.Bytes()
-	return Field{listpack.Value{Text: name}, listpack.Value{Text: e.Value.Bytes()}, h.large.deadlines.Get(name)}
+	return Field{listpack.Value{Text: name}, listpack.Value{Text: e.Value.Bytes()}, h.extra.deadlines.Get(name)}
 }
 
 // FieldAt returns the field at a position of the listpack, and the position of the next or None.
 func (h *Hash) FieldAt(pos int) (f Field, next int) {
 	f.Name, next = h.pack.Read(pos)
 	f.Value, next = h.pack.Read(next)
-	if h.timed {
+	if h.isListpackex() {
 		f.Deadline, next = h.pack.Get(next).Int, h.pack.Next(next)
 	}
 	return f, next
@@ -167,8 +171,8 @@ func (h *Hash) Walk(yield func(Field) bool) { h.each(yield, h != nil && h.env.Tr
 func (h *Hash) each(yield func(Field) bool, traced bool) {
 	switch {
 	case h == nil:
-	case h.large != nil:
-		for e := range h.large.fields.All() {
+	case h.isTable():
+		for e := range h.extra.fields.All() {
 			if !yield(h.FieldOf(e)) {
 				return
 			}
@@ -196,8 +200,8 @@ func (h *Hash) Set(name, value []byte) (added bool) {
 
 // Update is Set, but an existing field keeps its deadline.
 func (h *Hash) Update(name, value []byte) (added bool) {
-	if h.limitSize(max(len(name), len(value)), len(name)+len(value)); h.large != nil {
-		_, added = h.large.put(name, value)
+	if h.limitSize(max(len(name), len(value)), len(name)+len(value)); h.isTable() {
+		_, added = h.extra.put(name, value)
 		return added
 	}
 	if pos := h.find(name); pos != listpack.None {
@@ -212,8 +216,8 @@ func (h *Hash) Update(name, value []byte) (added bool) {
 
 // Delete removes a field, and reports whether it was there. The name must not point into the listpack.
 func (h *Hash) Delete(name []byte) bool {
-	t := h.large
-	if t == nil {
+	t := h.extra
+	if !h.isTable() {
 		pos := h.find(name)
 		if pos != listpack.None {
 			h.pack.Delete(pos, h.Stride())
@@ -242,14 +246,14 @@ func (h *Hash) Reserve(pairs [][]byte) {
 func (h *Hash) find(name []byte) int { return h.pack.Find(h.pack.First(), name, h.Stride()-1) }
 
 func (h *Hash) limitEntries(fields int) {
-	if limit := h.env.Limits.HashListpackEntries; h.large == nil && fields > limit {
+	if limit := h.env.Limits.HashListpackEntries; !h.isTable() && fields > limit {
 		h.convert(hashEntriesSetting, limit, fields, fields)
 	}
 }
 
 func (h *Hash) limitSize(longest, added int) {
 	switch limit := h.env.Limits.HashListpackValue; {
-	case h.large != nil:
+	case h.isTable():
 	case longest > limit:
 		h.convert(hashValueSetting, limit, longest, 0)
 	case !h.pack.CanGrow(added):
@@ -259,11 +263,11 @@ func (h *Hash) limitSize(longest, added int) {
 
 func (h *Hash) convert(setting string, limit, reached, room int) {
 	c := Conversion{Value: h, From: h.Encoding(), To: "hashtable", Setting: setting, Limit: limit, Reached: reached}
-	h.env.convert(c, func() { *h = Hash{env: h.env, large: h.copyToTable(max(room, h.Len()))} })
+	h.env.convert(c, func() { *h = Hash{env: h.env, extra: h.copyToTable(max(room, h.Len()))} })
 }
 
 func (h *Hash) copyToTable(room int) *hashTable {
-	t := &hashTable{fields: *dict.New[sds.String](&h.env.Env)}
+	t := &hashTable{fields: dict.New[sds.String](&h.env.Env)}
 	t.fields.Reserve(room)
 	var name, value listpack.Scratch
 	for f := range h.All {
@@ -289,8 +293,8 @@ func (t *hashTable) put(name, value []byte) (e *dict.Entry[sds.String], added bo
 
 // Check implements [Collection].
 func (h *Hash) Check() error {
-	t := h.large
-	if t == nil {
+	t := h.extra
+	if !h.isTable() {
 		if err := h.pack.Check(); err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ func (h *Hash) HasDeadlines() bool { return h.NextDeadline() != 0 }
 
 // NextDeadline returns the earliest deadline of a field, or 0.
 func (h *Hash) NextDeadline() int64 {
-	if h == nil || !h.timed && (h.large == nil || h.large.deadlines == nil) {
+	if h == nil || h.extra == nil || h.isTable() && h.extra.deadlines == nil {
 		return 0
 	}
 	_, deadline := h.NextToExpire()
@@ -26,8 +26,8 @@ func (h *Hash) NextDeadline() int64 {
 
 // NextToExpire returns the field with the earliest deadline, which is 0 if no field has one.
 func (h *Hash) NextToExpire() (name listpack.Value, deadline int64) {
-	if h.large != nil {
-		name.Text, deadline = h.large.deadlines.Earliest()
+	if h.isTable() {
+		name.Text, deadline = h.extra.deadlines.Earliest()
 	} else if pos := h.pack.First(); pos != listpack.None {
 		f, _ := h.FieldAt(pos)
 		name, deadline = f.Name, f.Deadline
@@ -38,8 +38,8 @@ func (h *Hash) NextToExpire() (name listpack.Value, deadline int64) {
 // SetDeadline makes an existing field expire at a Unix millisecond up to [deadlines.Max], or with 0 not at all.
 // The name must not point into the listpack.
 func (h *Hash) SetDeadline(name []byte, deadline int64) {
-	switch t := h.large; {
-	case t == nil:
+	switch t := h.extra; {
+	case !h.isTable():
 		h.setPackedDeadline(name, deadline)
 	case deadline == 0:
 		t.deadlines.Delete(name)
@@ -57,7 +57,7 @@ func (t *hashTable) setDeadline(env *Env, name sds.String, deadline int64) {
 
 // AllowDeadlines turns a listpack into a listpackex.
 func (h *Hash) AllowDeadlines() {
-	if h.timed || h.large != nil {
+	if h.extra != nil {
 		return
 	}
 	h.env.convert(Conversion{Value: h, From: h.Encoding(), To: "listpackex"}, func() {
@@ -65,7 +65,7 @@ func (h *Hash) AllowDeadlines() {
 		for f := range h.All {
 			timed.Append(f.Name, f.Value, listpack.Int(0))
 		}
-		h.pack, h.timed = timed, true
+		h.pack, h.extra = timed, new(hashTable)
 	})
 }
 

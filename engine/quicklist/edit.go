@@ -6,11 +6,18 @@ import (
 	"github.com/redglass/redglass/engine/listpack"
 )
 
+// longList is the number of nodes from which a new end node is allocated whole, since it is likely to fill.
+const longList = 8
+
 // Push adds element at one end.
 func (q *Quicklist) Push(end listpack.End, element []byte) {
 	n := q.ends[end]
 	if !q.hasRoom(n, element) {
-		q.settle(q.add(q.newNode(element), n, end))
+		fresh := q.newNode(element)
+		if q.nodes >= longList && !fresh.plain {
+			fresh.pack.Grow(min(n.size, q.fill.SizeLimit()-1))
+		}
+		q.settle(q.add(fresh, n, end))
 		return
 	}
 	q.enter(n)

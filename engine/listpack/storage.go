@@ -1,0 +1,49 @@
+package listpack
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+
+	"github.com/redglass/redglass/engine/jemalloc"
+)
+
+// A Listpack keeps a pointer where a slice would be three words, because most keys hold one small listpack and those
+// words would add a tenth to their memory. The length is in the header anyway, and the size of the allocation is in one
+// byte before it:
+//
+//	| size class | total bytes | count | entries … | 0xFF | spare … |
+//	             ^ start
+//
+// Allocations have the sizes that Redis's allocator uses, all of which are 4, 5, 6 or 7 times a power of two.
+const classBits = 2
+
+// Bytes returns the whole encoding, not a copy.
+func (lp *Listpack) Bytes() []byte { return unsafe.Slice(lp.start, lp.Size()) }
+
+// Size returns the length of Bytes.
+func (lp *Listpack) Size() int {
+	return int(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Pointer(lp.start))[:]))
+}
+
+// room returns the size that lp can grow to without moving.
+func (lp *Listpack) room() int {
+	class := int(*(*byte)(unsafe.Add(unsafe.Pointer(lp.start), -1)))
+	return (1<<classBits|class&(1<<classBits-1))<<(class>>classBits) - 1
+}
+
+// allocate points lp at new memory with at least the given room, and returns that for the caller to fill.
+func (lp *Listpack) allocate(room int) []byte {
+	block := make([]byte, jemalloc.Size(1+room))
+	shift := bits.Len(uint(len(block))) - 1 - classBits
+	block[0] = byte(shift<<classBits | len(block)>>shift&(1<<classBits-1))
+	lp.start = &block[1]
+	return block[1:]
+}
+
+// resize returns the bytes of lp, made longer or shorter within its room.
+func (lp *Listpack) resize(size int) []byte {
+	data := unsafe.Slice(lp.start, size)
+	binary.LittleEndian.PutUint32(data, uint32(size))
+	return data
+}
