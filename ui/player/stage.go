@@ -1,0 +1,185 @@
+package player
+
+import (
+	"strconv"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/visualize"
+)
+
+const (
+	// padding is the space between the stage's edges and its picture, both sides together.
+	padding = 30
+	// smallestFit is how far, in percent, a tall picture is shrunk before it scrolls instead.
+	smallestFit = 70
+	longestMove = 600
+)
+
+// Parts are what the stage's owner adds to it. Any may be nil.
+type Parts struct {
+	// Banner goes above everything, Tools beside the title, and Vacant in place of a picture if there is none.
+	Banner, Tools, Vacant g.Node
+	// Cover takes the place of the picture even if there is one.
+	Cover g.Node
+}
+
+// Width is the room for a picture in CSS pixels, or 0 if it is not known yet.
+func (pl *Player) Width(p *page.Page) int { return max(p.Size(pl.ID).Width-padding, 0) }
+
+// Render draws the stage.
+func (pl *Player) Render(p *page.Page, parts Parts) g.Node {
+	return h.Section(h.Class("panel stage"), page.Measure(pl.ID), h.Aria("label", p.Text("player.stage")),
+		p.Region(pl.ID, func() g.Node {
+			frame, words := pl.Frame(), visualize.Translator(p.Lang.Spans)
+			if parts.Cover != nil {
+				return parts.Cover
+			}
+			if frame == nil {
+				return g.Group{parts.Banner, parts.Vacant}
+			}
+			return g.Group{
+				parts.Banner,
+				h.Div(h.ID(pl.ID+"-head"), h.Class("stage-head"),
+					h.H2(words.HTML(frame.Subject), h.Small(words.HTML(frame.Title))),
+					h.Div(h.Class("actions"), parts.Tools, pl.renderZoom(p, frame))),
+				pl.renderCanvas(p, frame),
+				h.Div(h.ID(pl.ID+"-caption"), h.Class("caption"),
+					h.P(g.Attr("data-caption"), h.Aria("live", pl.liveness()), words.HTML(frame.Caption))),
+				pl.renderControls(p),
+			}
+		}))
+}
+
+// liveness has a screen reader speak the steps that the user takes, and not those that fly past.
+func (pl *Player) liveness() string {
+	if pl.Playing() {
+		return "off"
+	}
+	return "polite"
+}
+
+func (pl *Player) room(p *page.Page) int { return p.Size(pl.ID + "-canvas").Height }
+
+// fitted reports whether the picture is shrunk to the stage's height.
+func (pl *Player) fitted(p *page.Page, frame *visualize.Frame) bool {
+	return pl.zoomed == (frame.Height*smallestFit/100 > pl.room(p) && pl.room(p) > 0)
+}
+
+func (pl *Player) renderZoom(p *page.Page, frame *visualize.Frame) g.Node {
+	return g.If(pl.room(p) > 0 && frame.Height*9/10 > pl.room(p), h.Button(h.Type("button"), page.Pressed(pl.fitted(p, frame)),
+		p.OnClick(pl.ID+"-fit", func() { pl.zoomed = !pl.zoomed }), p.T("player.fit")))
+}
+
+func (pl *Player) renderCanvas(p *page.Page, frame *visualize.Frame) g.Node {
+	class := "canvas"
+	if pl.fitted(p, frame) {
+		class += " fitted"
+	}
+	renderer := visualize.Renderer{Words: p.Lang.Spans, Prefix: pl.ID + "-" + frame.View + "-"}
+	if pl.Pan != nil {
+		renderer.Pan = func(w visualize.Window) g.Node { return p.OnClick(pl.ID+"-pan-"+w.String(), func() { pl.Pan(w) }) }
+	}
+	return h.Div(h.ID(pl.ID+"-canvas"), h.Class(class), page.Measure(pl.ID+"-canvas"), h.TabIndex("0"), h.Role("group"),
+		h.Aria("label", p.Text("player.canvas")), h.Data("pace", strconv.FormatInt(min(stepTime(p)/2, longestMove), 10)),
+		p.OnKey(pl.ID, "ArrowLeft ArrowRight Space", pl.press),
+		p.Cached(pl.ID+"-picture", frame, func() g.Node { return renderer.SVG(frame) }))
+}
+
+func (pl *Player) press(e page.Event) {
+	switch e.Key {
+	case "ArrowLeft":
+		pl.Back()
+	case "ArrowRight":
+		pl.Forward()
+	default:
+		pl.Toggle()
+	}
+}
+
+func (pl *Player) renderControls(p *page.Page) g.Node {
+	if len(pl.scenes) == 0 {
+		return nil
+	}
+	button := func(label, icon string, run func(), more ...g.Node) g.Node {
+		return h.Button(h.Type("button"), h.Aria("label", p.Text(label)), h.Title(p.Text(label)),
+			p.OnClick(pl.ID+"-"+icon, run), g.Group(more), page.Icon(icon))
+	}
+	toggle := button("player.play", "play", pl.Toggle, page.Primary())
+	if pl.Playing() {
+		toggle = button("player.pause", "pause", pl.Toggle, page.Primary())
+	}
+	speed := speeds()[currentSpeed(p)].label
+	return h.Div(h.ID(pl.ID+"-controls"), h.Class("player"),
+		button("player.restart", "first", func() { pl.Seek(pl.scene, 0) }),
+		button("player.back", "back", pl.Back),
+		toggle,
+		button("player.forward", "forward", pl.Forward),
+		pl.renderTimeline(p),
+		h.Span(h.Class("position"), g.Text(pl.describePosition(p))),
+		h.Button(h.Type("button"), h.Aria("label", p.Text("player.speed", speed)), h.Title(p.Text("player.speed", speed)),
+			p.OnClick(pl.ID+"-speed", func() { pl.changeSpeed(p) }), g.Text(speed)))
+}
+
+func (pl *Player) describePosition(p *page.Page) string {
+	return p.Text("player.position", pl.step+1, len(pl.scenes[pl.scene].Frames))
+}
+
+func (pl *Player) renderTimeline(p *page.Page) g.Node {
+	var ticks g.Group
+	now := countFrames(pl.scenes[pl.first:pl.scene]) + pl.step
+	for _, scene := range pl.scenes[pl.first : pl.last+1] {
+		for step, frame := range scene.Frames {
+			class := "is-" + frame.Tone.String()
+			if step == 0 && len(ticks) > 0 {
+				class += " opens"
+			}
+			if len(ticks) > now {
+				class += " ahead"
+			} else if len(ticks) == now && pl.Still == nil {
+				class += " now"
+			}
+			ticks = append(ticks, h.I(h.Class(class)))
+		}
+	}
+	class := "timeline"
+	if len(ticks) > timelineSteps {
+		class += " dense"
+	}
+	return h.Div(h.Class(class), ticks,
+		h.Input(h.ID(pl.ID+"-timeline"), h.Type("range"), h.Aria("label", p.Text("player.timeline")),
+			h.Aria("valuetext", pl.scenes[pl.scene].Label+": "+pl.describePosition(p)),
+			h.Min("0"), h.Max(strconv.Itoa(len(ticks)-1)), h.Value(strconv.Itoa(now)), p.OnInput(pl.ID+"-timeline", pl.scrub)))
+}
+
+func (pl *Player) scrub(value string) {
+	step, _ := strconv.Atoi(value)
+	scene := pl.first
+	for ; scene < pl.last && step >= len(pl.scenes[scene].Frames); scene++ {
+		step -= len(pl.scenes[scene].Frames)
+	}
+	pl.Seek(scene, step)
+}
+
+// RenderHistory is a menu of the scenes, for going back further than the timeline reaches.
+func (pl *Player) RenderHistory(p *page.Page) g.Node {
+	options := make(g.Group, len(pl.scenes))
+	for i, scene := range pl.scenes {
+		options[i] = h.Option(h.Value(strconv.Itoa(i)), g.If(i == pl.scene, h.Selected()), g.Text(scene.Label))
+	}
+	return h.Select(h.Class("history"), h.Aria("label", p.Text("player.history")), options,
+		p.OnInput(pl.ID+"-history", func(value string) {
+			scene, _ := strconv.Atoi(value)
+			pl.Seek(scene, 0)
+		}))
+}
+
+// Legend says what the four tones mean.
+func Legend(p *page.Page) g.Node {
+	tones := []visualize.Tone{visualize.Visited, visualize.Added, visualize.Changed, visualize.Removed}
+	return page.Section(p.T("player.legend"), h.Ul(h.Class("legend"), g.Map(tones, func(tone visualize.Tone) g.Node {
+		return h.Li(visualize.Swatch(tone), p.T("player."+tone.String()))
+	})))
+}
