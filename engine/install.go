@@ -19,6 +19,7 @@ import (
 	"github.com/redglass/redglass/engine/monitoring"
 	"github.com/redglass/redglass/engine/pubsub"
 	"github.com/redglass/redglass/engine/tracking"
+	"github.com/redglass/redglass/persist"
 )
 
 // install is the one list of what a node is made of.
@@ -42,6 +43,7 @@ func (n *Node) install() {
 	n.Expiry = expiry.Install(s)
 	hashes.Install(s, n.Expiry)
 	n.Eviction = eviction.Install(s)
+	n.Store = persist.Install(s)
 
 	configuration.Install(s)
 }

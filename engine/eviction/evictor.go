@@ -60,7 +60,7 @@ func (e *Evictor) Pool() []Candidate { return e.pool }
 func (e *Evictor) apply() error {
 	s := e.server
 	limited := s.MemoryLimit() > 0
-	s.Usage.LFU = e.Policy.LFU()
+	s.Usage.LFU, s.Usage.LRU = e.Policy.LFU(), e.Policy.LRU()
 	s.Env.UnshareIntegers = limited && (e.Policy.LRU() || e.Policy.LFU())
 	e.pool, e.unfinished, s.MakeRoom = nil, limited, nil
 	if limited {

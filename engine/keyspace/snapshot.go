@@ -7,7 +7,9 @@ import (
 
 // A SaveFunc is given each key of a snapshot once, as it was when the snapshot began, with databases in any order.
 // It must copy what it needs before it returns. beforeWrite tells that a write, not the walk, brought the key up.
-type SaveFunc func(id int, db *DB, e *Entry, beforeWrite bool)
+//
+// If it was the walk, it may report that it is not done, and is then given the key again at each step until it is.
+type SaveFunc func(id int, db *DB, e *Entry, beforeWrite bool) (done bool)
 
 // A Snapshot reads the data of one moment while writes go on, which Redis does with fork.
 //
@@ -18,6 +20,8 @@ type Snapshot struct {
 	save    SaveFunc
 	pending []*DB
 	cursor  uint64
+	// unfinished are the entries of the last bucket that save is not done with.
+	unfinished []opened
 }
 
 // BeginSnapshot starts a snapshot. Only one runs at a time.
@@ -54,16 +58,31 @@ func (s *Space) nextEpoch() {
 
 // Step walks up to the given number of buckets. When that was all, it ends the snapshot and reports true.
 func (s *Snapshot) Step(buckets int) (done bool) {
-	for ; buckets > 0 && len(s.pending) > 0; buckets-- {
-		db := s.pending[0]
-		if s.cursor = db.Keys.Scan(s.cursor, func(e *Entry) { s.saveOnce(db, e, false) }); s.cursor == 0 {
-			s.pending = s.pending[1:]
+	for ; buckets > 0 && !s.done(); buckets-- {
+		if len(s.unfinished) == 0 {
+			s.walkBucket()
+		} else if next := s.unfinished[0]; s.saveOnce(next.db, next.entry, false) {
+			s.unfinished = s.unfinished[1:]
 		}
 	}
-	if len(s.pending) == 0 {
+	if s.done() {
 		s.End()
 	}
-	return len(s.pending) == 0
+	return s.done()
+}
+
+func (s *Snapshot) done() bool { return len(s.pending) == 0 && len(s.unfinished) == 0 }
+
+func (s *Snapshot) walkBucket() {
+	db := s.pending[0]
+	s.cursor = db.Keys.Scan(s.cursor, func(e *Entry) {
+		if !s.saveOnce(db, e, false) {
+			s.unfinished = append(s.unfinished, opened{db, e})
+		}
+	})
+	if s.cursor == 0 {
+		s.pending = s.pending[1:]
+	}
 }
 
 // End stops the snapshot, finished or not.
@@ -73,9 +92,9 @@ func (s *Snapshot) End() {
 	}
 }
 
-func (s *Snapshot) saveOnce(db *DB, e *Entry, beforeWrite bool) {
-	if e.Value.Epoch != s.space.epoch {
+func (s *Snapshot) saveOnce(db *DB, e *Entry, beforeWrite bool) (done bool) {
+	if e.Value.Epoch != s.space.epoch && s.save(db.savedAs, db, e, beforeWrite) {
 		e.Value.Epoch = s.space.epoch
-		s.save(db.savedAs, db, e, beforeWrite)
 	}
+	return e.Value.Epoch == s.space.epoch
 }

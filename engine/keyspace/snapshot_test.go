@@ -48,9 +48,13 @@ func TestASnapshotSeesOneMomentAndSizesStayRight(t *testing.T) {
 					want[name] = state
 				}
 			}
-			snapshot := s.BeginSnapshot(func(id int, db *DB, e *Entry, _ bool) {
+			snapshot := s.BeginSnapshot(func(id int, db *DB, e *Entry, beforeWrite bool) bool {
+				if !beforeWrite && rapid.IntRange(0, 3).Draw(t, "large") == 3 {
+					return false
+				}
 				name, state := describe(id, db, e)
 				got[name] += state // twice would show
+				return true
 			})
 			for !snapshot.Step(1) {
 				change(t, s)

@@ -233,6 +233,9 @@ func (h *Hash) Delete(name []byte) bool {
 	return e != nil
 }
 
+// ReserveFields converts to a table beforehand if that many fields could not go in a listpack.
+func (h *Hash) ReserveFields(n int) { h.limitEntries(n) }
+
 // Reserve converts to a table beforehand if the given names and values, in turn, could not go in a listpack.
 func (h *Hash) Reserve(pairs [][]byte) {
 	h.limitEntries(len(pairs) / 2)

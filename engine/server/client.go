@@ -58,6 +58,8 @@ type Client struct {
 	LastCommand         *Command
 	// WriteOffset is the server's Offset after this client's last write.
 	WriteOffset int64
+	// LogPosition is the same for the AOF.
+	LogPosition int64
 	// Subscriptions counts channels, patterns and shard channels.
 	Subscriptions [3]int
 	// Transaction is nil outside MULTI.

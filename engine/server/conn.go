@@ -27,6 +27,7 @@ type Conn struct {
 	server         *Server
 	out            resp.Writer
 	sent, released int // offsets into out.Buf
+	sealed         int // the offset that ReleaseEarlier will release up to
 	listed         bool
 	closed         bool
 }
@@ -69,7 +70,7 @@ func (c *Conn) Sent(n int) {
 	}
 	if c.sent >= len(c.out.Buf)/2 {
 		c.out.Buf = dropFront(c.out.Buf, c.sent)
-		c.sent, c.released = 0, c.released-c.sent
+		c.sent, c.released, c.sealed = 0, c.released-c.sent, max(c.sealed-c.sent, 0)
 	}
 }
 

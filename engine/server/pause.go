@@ -9,6 +9,7 @@ type PauseCause int
 const (
 	PausedByClient PauseCause = iota
 	PausedByFailover
+	PausedByShutdown
 	pauseCauses
 )
 

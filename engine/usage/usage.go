@@ -24,6 +24,8 @@ const (
 type Meter struct {
 	// LFU selects counting over recency.
 	LFU bool
+	// LRU tells that eviction goes by recency, so that a snapshot should keep idle times.
+	LRU bool
 	// LogFactor is lfu-log-factor and DecayMinutes is lfu-decay-time.
 	LogFactor, DecayMinutes int
 	Rand                    *rand.Rand

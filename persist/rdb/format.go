@@ -19,6 +19,8 @@ const (
 	checksumVersion = 5  // the first to end in a checksum
 )
 
+func isKnown(version int) bool { return version <= newestVersion || version == valkeyVersion }
+
 const (
 	redisSignature  = "REDIS"
 	valkeySignature = "VALKEY"

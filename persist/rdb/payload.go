@@ -3,6 +3,8 @@ package rdb
 import (
 	"encoding/binary"
 	"errors"
+
+	"github.com/redglass/redglass/engine/object"
 )
 
 // A payload is what DUMP and FUNCTION DUMP return: records, then the format's version and a checksum.
@@ -26,11 +28,39 @@ func unseal(payload []byte) (body []byte, version int, err error) {
 	}
 	end, summed := len(payload)-payloadFooterSize, len(payload)-checksumSize
 	version = int(binary.LittleEndian.Uint16(payload[end:]))
-	known := version <= newestVersion || version == valkeyVersion
-	if !known || checksum(0, payload[:summed]) != binary.LittleEndian.Uint64(payload[summed:]) {
+	if !isKnown(version) || checksum(0, payload[:summed]) != binary.LittleEndian.Uint64(payload[summed:]) {
 		return nil, 0, ErrFooter
 	}
 	return payload[:end], version, nil
+}
+
+// Dump returns the payload of DUMP for a value. It is good until the Writer's next use.
+func (w *Writer) Dump(o *object.Object) []byte {
+	tag := TagOf(o)
+	w.Buf = append(w.Buf[:0], byte(tag))
+	w.value(tag, o).Finish()
+	if tag > TagStream3 {
+		return w.seal(fieldTTLVersion)
+	}
+	return w.seal(Version)
+}
+
+// Restore undoes [Writer.Dump].
+func Restore(payload []byte, env *object.Env) (object.Object, error) {
+	body, version, err := unseal(payload)
+	if err != nil {
+		return object.Object{}, err
+	}
+	v := values{reader{data: body}, env, version}
+	tag := Tag(v.byte())
+	if !v.knows(tag) {
+		return object.Object{}, &Error{0, "unknown type of value"}
+	}
+	o, empty := v.value(tag)
+	if empty {
+		v.fail("the value is empty")
+	}
+	return o, v.failure()
 }
 
 // DumpFunctions returns the payload of FUNCTION DUMP for the sources of some libraries.

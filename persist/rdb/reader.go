@@ -87,6 +87,12 @@ func (r *reader) lengthFrom(first byte) uint64 {
 	return 0
 }
 
+func (r *reader) skipLengths(n int) {
+	for range n {
+		r.length()
+	}
+}
+
 // count reads how many items follow. Each takes at least a byte, so the result is safe to allocate for.
 func (r *reader) count() int {
 	start, n := r.pos, r.length()

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/redglass/redglass/engine/listpack"
 	"github.com/redglass/redglass/engine/lzf"
 	"github.com/redglass/redglass/engine/number"
 )
@@ -23,6 +24,7 @@ type Writer struct {
 
 	compressor lzf.Compressor
 	packed     []byte
+	digits     listpack.Scratch
 }
 
 func (w *Writer) tag(t Tag) { w.Buf = append(w.Buf, byte(t)) }
@@ -82,10 +84,4 @@ func (w *Writer) smallInt(n int64) (written bool) {
 		return false
 	}
 	return true
-}
-
-// Function writes the source of one function library.
-func (w *Writer) Function(source []byte) {
-	w.tag(TagFunction)
-	w.string(source)
 }

@@ -1,0 +1,103 @@
+package persist
+
+import (
+	"errors"
+
+	"github.com/redglass/redglass/engine/resp"
+	"github.com/redglass/redglass/engine/server"
+	"github.com/redglass/redglass/persist/disk"
+)
+
+const (
+	errReloadRDB = resp.Error("ERR Error trying to load the RDB dump, check server logs.")
+	errReloadAOF = resp.Error("ERR Error trying to load the AOF files, check server logs.")
+	errNested    = resp.Error("ERR a file cannot be read inside a transaction")
+)
+
+func (s *Store) debugReload(c *server.Call) error {
+	save, flush := true, true
+	for i := 2; i < len(c.Args); i++ {
+		switch {
+		case c.Is(i, "NOSAVE"):
+			save = false
+		case c.Is(i, "NOFLUSH"):
+			flush = false
+		case !c.Is(i, "MERGE"): // without a flush, the file's keys always win
+			return errors.New("DEBUG RELOAD only supports the MERGE, NOFLUSH and NOSAVE options.")
+		}
+	}
+	if !save {
+		return s.reloadFile(c, !flush)
+	}
+	s.expireDueKeys()
+	var answer func(error)
+	file := s.saveNow(func(err error) { answer(either(err, errSave)) })
+	if err := s.loadNow(file, !flush); err != nil {
+		answer = func(error) {}
+		return s.explain(err, errReloadRDB)
+	}
+	answer = await(c)
+	return nil
+}
+
+// expireDueKeys deletes the keys that a load would drop, so that the log and replicas hear of it.
+func (s *Store) expireDueKeys() {
+	if s.server.IsReplica {
+		return
+	}
+	s.quietly(func() {
+		for id, db := range s.server.Space.DBs {
+			for timer := range db.Expires.All() {
+				if timer.Value < s.server.Now() {
+					s.server.Expire(id, db.Keys.Peek(timer.Key.Bytes()), false)
+				}
+			}
+		}
+	})
+}
+
+func (s *Store) reloadFile(c *server.Call, merge bool) error {
+	if !c.CanBlock() {
+		return errNested
+	}
+	answer, ops := await(c), []disk.Op{on(disk.Read, s.Settings.DBFileName)}
+	s.fileLane.add(func(err error) {
+		if err == nil {
+			err = s.loadNow(ops[0].Data, merge)
+		}
+		if err == nil {
+			s.server.ChangedUnlogged()
+		}
+		answer(s.explain(err, errReloadRDB))
+	}, ops...)
+	return nil
+}
+
+func (s *Store) explain(err, reply error) error {
+	if err != nil {
+		s.server.Log("Cannot load the data: " + err.Error())
+	}
+	return either(err, reply)
+}
+
+func (s *Store) debugLoadAOF(c *server.Call) error {
+	switch {
+	case !c.CanBlock():
+		return errNested
+	case s.loading != nil:
+		return errLoading
+	case s.log.detached || s.log.failure() != nil:
+		return s.explain(errors.New("the AOF lacks some of the data"), errReloadAOF)
+	}
+	answer := await(c)
+	s.interrupt()
+	s.writeLog(false)
+	s.beginLoading()
+	s.loading.failed = func(error) { answer(errReloadAOF) }
+	s.server.Flush(server.AllDatabases)
+	if s.Libraries != nil {
+		_ = s.Libraries.Restore(nil, false) // with no sources there is nothing to fail
+	}
+	s.loadLog(func(*replay) { answer(nil) })
+	return nil
+}
