@@ -18,8 +18,8 @@ func BenchmarkStreamsAndSketches(b *testing.B) {
 			"XREVRANGE s + - COUNT 10", "XRANGE s " + middle + " " + middle, "XCLAIM s g c 0 " + middle + " FORCE;XACK s g " + middle,
 			"XADD s MAXLEN ~ 1000 * temp 21;XREADGROUP GROUP g c NOACK STREAMS s >",
 			"XADD s MAXLEN ~ 1000 * temp 21;XREADGROUP GROUP g c STREAMS s >",
-			"PFADD h item", "PFCOUNT h h", "PFMERGE h2 h", "SETBIT b 77 1", "BITCOUNT b", "BITPOS b 1", "BITOP XOR b2 b b",
-			"BITFIELD b INCRBY u16 3 1", "BF.ADD f item", "BF.EXISTS f stranger",
+			"PFADD h item", "PFCOUNT h h", "PFMERGE h2 h", "SETBIT b 77 1", "BITCOUNT b", "BITPOS b 1",
+			"BITOP XOR b2 b b", "BITOP AND b2 b b", "BITFIELD b INCRBY u16 3 1", "BF.ADD f item", "BF.EXISTS f stranger",
 		} {
 			b.Run(strconv.Itoa(size)+"/"+commands, func(b *testing.B) {
 				n, err := engine.New(engine.Options{})

@@ -4,6 +4,7 @@
 package bitmap
 
 import (
+	"crypto/subtle"
 	"encoding/binary"
 	"math/bits"
 
@@ -99,25 +100,27 @@ func (b Bitmap) Combine(op Operation, sources [][]byte) {
 	}
 }
 
+// apply has a loop for each operation, which keeps the choice out of the loops.
 func (op Operation) apply(dst, src []byte) {
-	le := binary.LittleEndian
-	for ; len(src) >= wordBytes && len(dst) >= wordBytes; dst, src = dst[wordBytes:], src[wordBytes:] {
-		le.PutUint64(dst, op.of(le.Uint64(dst), le.Uint64(src)))
-	}
-	for i, c := range src {
-		dst[i] = byte(op.of(uint64(dst[i]), uint64(c)))
+	switch op {
+	case And:
+		eachWord(dst, src, func(a, b uint64) uint64 { return a & b })
+	case Or:
+		eachWord(dst, src, func(a, b uint64) uint64 { return a | b })
+	case Xor:
+		subtle.XORBytes(dst, dst, src)
+	case Not:
+		eachWord(dst, src, func(_, b uint64) uint64 { return ^b })
 	}
 }
 
-func (op Operation) of(a, b uint64) uint64 {
-	switch op {
-	case And:
-		return a & b
-	case Or:
-		return a | b
-	case Xor:
-		return a ^ b
-	default:
-		return ^b
+func eachWord(dst, src []byte, combine func(a, b uint64) uint64) {
+	i, le := 0, binary.LittleEndian
+	for ; i+wordBytes <= len(src); i += wordBytes {
+		word := dst[i : i+wordBytes]
+		le.PutUint64(word, combine(le.Uint64(word), le.Uint64(src[i:])))
+	}
+	for ; i < len(src); i++ {
+		dst[i] = byte(combine(uint64(dst[i]), uint64(src[i])))
 	}
 }

@@ -19,6 +19,15 @@ type Node struct {
 	pack   listpack.Listpack
 	// reserved is the room that Redis allocates ahead for the node that is being filled.
 	reserved int
+	bookmark bookmark
+}
+
+// A bookmark is where the last forward scan of a node stopped, so that a reader who follows the stream, or a trim that
+// eats it from the front, does not decode the node from its start each time. Redis has none; it changes no outcome.
+type bookmark struct {
+	id ID
+	// offset counts from the master's fields, because the counts before them change width.
+	offset int
 }
 
 const (
@@ -80,8 +89,8 @@ func (n *Node) MasterFields() iter.Seq[listpack.Value] {
 	}
 }
 
-func newNode(master ID, pairs [][]byte, reserved int) *Node {
-	n := &Node{master, listpack.WithRoom(min(reserved, firstRoom), nil), reserved}
+func newNode(master ID, pairs [][]byte, room, reserved int) *Node {
+	n := &Node{master: master, pack: listpack.WithRoom(min(room, reserved), nil), reserved: reserved}
 	n.pack.Append(listpack.Int(0), listpack.Int(0), listpack.Int(int64(len(pairs)/2)))
 	for i := 0; i < len(pairs); i += 2 {
 		n.pack.Append(listpack.ValueOf(pairs[i]))
@@ -163,12 +172,12 @@ func (e *Entry) Pairs() iter.Seq2[listpack.Value, listpack.Value] {
 	}
 }
 
-// bodyElements returns the number of elements from e.values up to the closing count.
-func (e *Entry) bodyElements() int {
+// next returns where the following entry starts, which is after the closing count.
+func (e *Entry) next() int {
 	if e.SameFields() {
-		return e.fields.count
+		return e.Node.skip(e.values, e.fields.count+1)
 	}
-	return 2 * e.fields.count
+	return e.Node.skip(e.values, 2*e.fields.count+1)
 }
 
 // bury sets the deleted flag, which moves no byte.
@@ -191,14 +200,35 @@ func (n *Node) entryAt(start int, master fieldList) Entry {
 func (n *Node) Entries() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		master := n.masterFields()
-		for pos := n.skip(master.pos, master.count+1); pos != listpack.None; {
+		for pos := n.firstEntry(master); pos != listpack.None; {
 			e := n.entryAt(pos, master)
 			if !yield(e) {
 				return
 			}
-			pos = n.skip(e.values, e.bodyElements()+1)
+			pos = e.next()
 		}
 	}
+}
+
+func (n *Node) firstEntry(master fieldList) int { return n.skip(master.pos, master.count+1) }
+
+// scan yields the live entries from first on, and reports whether it reached the end of the node.
+func (n *Node) scan(first ID, yield func(Entry) bool) bool {
+	master := n.masterFields()
+	pos := master.pos + n.bookmark.offset
+	if n.bookmark.offset == 0 || first.Less(n.bookmark.id) {
+		pos = n.firstEntry(master)
+	}
+	for pos != listpack.None {
+		e := n.entryAt(pos, master)
+		if !e.Deleted() && !e.ID.Less(first) {
+			if n.bookmark = (bookmark{e.ID, pos - master.pos}); !yield(e) {
+				return false
+			}
+		}
+		pos = e.next()
+	}
+	return true
 }
 
 // Backward is Entries from the last.

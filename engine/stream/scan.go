@@ -32,15 +32,17 @@ func (s *Stream) scan(r Range, yield func(Entry) bool) {
 		s.scanBackward(r, yield)
 		return
 	}
-	start := r.First
-	if n, found := s.nodes.Floor(start.Key()); found {
-		start = n.master
+	visit := func(e Entry) bool { return !r.Last.Less(e.ID) && yield(s.read(e)) && e.ID != r.Last }
+	rest := r.First
+	if n, found := s.nodes.Floor(r.First.Key()); found {
+		if !n.scan(r.First, visit) || n == s.tail {
+			return
+		}
+		rest = After(n.master).First
 	}
-	for n := range s.nodes.Ascend(start.Key()) {
-		for e := range n.Entries() {
-			if !e.Deleted() && !e.ID.Less(r.First) && (r.Last.Less(e.ID) || !yield(s.read(e))) {
-				return
-			}
+	for n := range s.nodes.Ascend(rest.Key()) {
+		if !n.scan(r.First, visit) {
+			return
 		}
 	}
 }
@@ -72,14 +74,15 @@ func (s *Stream) firstIn(r Range) (e Entry, found bool) {
 // Get returns the live entry that has id.
 func (s *Stream) Get(id ID) (e Entry, found bool) { return s.firstIn(Range{First: id, Last: id}) }
 
-// edgeID returns the ID of the first or the last live entry, or the zero ID.
-func (s *Stream) edgeID(last bool) ID {
+// peekID returns the ID of the first live entry that a scan of r meets, or the zero ID, without a step.
+func (s *Stream) peekID(r Range) ID {
 	var e Entry
-	s.quietly(func() { e, _ = s.firstIn(Range{Last: MaxID(), Reverse: last}) })
+	s.quietly(func() { e, _ = s.firstIn(r) })
 	return e.ID
 }
 
 // TopID returns the ID of the last live entry, or the zero ID.
-func (s *Stream) TopID() ID { return s.edgeID(true) }
+func (s *Stream) TopID() ID { return s.peekID(Range{Last: MaxID(), Reverse: true}) }
 
-func (s *Stream) findFirstID() { s.firstID = s.edgeID(false) }
+// findFirstID moves firstID on after entries have gone.
+func (s *Stream) findFirstID() { s.firstID = s.peekID(Range{First: s.firstID, Last: MaxID()}) }

@@ -19,7 +19,7 @@ const (
 	consumerFootprint = 32
 	pendingFootprint  = 24
 
-	// maxReserved is the most that Redis allocates ahead for a new node, and firstRoom the most that we really do.
+	// maxReserved is the most that Redis allocates ahead for a new node. We start a stream with firstRoom.
 	maxReserved = 4096
 	firstRoom   = 256
 )
@@ -145,8 +145,9 @@ func (l Limits) bytesUpTo(most int) int {
 }
 
 func (s *Stream) startNode(id ID, pairs [][]byte, limits Limits) {
-	n, full := newNode(id, pairs, limits.bytesUpTo(maxReserved)), s.tail
-	if full != nil {
+	room := firstRoom
+	if full := s.tail; full != nil {
+		room = full.pack.Size() // the next node is likely to be much the same
 		s.footprint -= full.footprint()
 		full.reserved = 0
 		full.pack.Shrink()
@@ -155,6 +156,7 @@ func (s *Stream) startNode(id ID, pairs [][]byte, limits Limits) {
 			s.hook.Emit(NodeFilled{s, full, limits})
 		}
 	}
+	n := newNode(id, pairs, room, limits.bytesUpTo(maxReserved))
 	n.append(id, pairs)
 	s.linkNode(n)
 }

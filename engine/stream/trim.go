@@ -75,15 +75,15 @@ func (s *Stream) trimNode(n *Node, t Trim, removed int64) bool {
 func (s *Stream) buryOldest(n *Node, t Trim) {
 	var buried int64
 	var last ID
-	for e := range n.Entries() {
+	n.scan(s.firstID, func(e Entry) bool {
 		if t.ByID && !e.ID.Less(t.MinID) || !t.ByID && s.length-buried <= t.MaxLen {
-			break
+			s.firstID = e.ID
+			return false
 		}
-		if !e.Deleted() {
-			e.bury()
-			buried, last = buried+1, e.ID
-		}
-	}
+		e.bury()
+		buried, last = buried+1, e.ID
+		return true
+	})
 	if buried > 0 {
 		s.countBuried(n, n.master, last, buried)
 	}
