@@ -1,10 +1,6 @@
 package hll
 
-import (
-	"iter"
-
-	"github.com/redglass/redglass/engine/sds"
-)
+import "iter"
 
 // Sparse registers are a list of runs, each in one of three forms. Lengths and ranks are stored less one.
 //
@@ -107,9 +103,7 @@ func (s *Sketch) raiseSparse(register int, rank uint8, maxBytes int) (old uint8,
 // reserve makes room for one split, with less to spare than other strings get: a sparse sketch is meant to be small.
 func (s *Sketch) reserve(maxBytes int) {
 	if needed := s.Len() + maxGrowth; s.Cap() < min(needed, maxBytes) {
-		grown := sds.Zeroed(min(needed+min(needed, maxSpare), maxBytes)).Truncate(s.Len())
-		copy(grown.Bytes(), s.Bytes())
-		s.String = grown
+		s.String = s.Resize(max(min(needed+min(needed, maxSpare), maxBytes), s.Len()))
 	}
 }
 

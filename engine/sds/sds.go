@@ -29,11 +29,7 @@ type String struct {
 
 // New returns a copy of b with no spare room beyond the allocator's rounding.
 func New(b []byte) String {
-	header := headerFor(len(b))
-	if len(b) == 0 {
-		header = Header8 // an empty string is usually made to be appended to
-	}
-	s := allocate(header, len(b), usable(header, len(b)))
+	s := Zeroed(len(b))
 	copy(s.Bytes(), b)
 	return s
 }
@@ -47,7 +43,10 @@ func Embedded(b []byte) String {
 
 // Zeroed returns a string of n zero bytes.
 func Zeroed(n int) String {
-	header := max(headerFor(n), Header8)
+	header := headerFor(n)
+	if n == 0 {
+		header = Header8 // an empty string is usually made to be appended to
+	}
 	return allocate(header, n, usable(header, n))
 }
 
@@ -125,6 +124,13 @@ func (s String) Truncate(n int) String {
 	clear(s.Bytes()[n:])
 	s.setField(lenField, n)
 	return s
+}
+
+// Resize returns a copy of s that can grow to exactly capacity, which is at least its length.
+func (s String) Resize(capacity int) String {
+	resized := allocate(max(headerFor(capacity), Header8), s.Len(), capacity)
+	copy(resized.Bytes(), s.Bytes())
+	return resized
 }
 
 func (s String) regrow(needed int, hook *trace.Hook) String {
