@@ -15,18 +15,18 @@ type OutputLimit struct {
 
 // The classes of client-output-buffer-limit.
 const (
-	normalClass = iota
-	replicaClass
-	pubsubClass
+	NormalClass = iota
+	ReplicaClass
+	PubSubClass
 )
 
 // EnforceOutputLimit closes the client if it has fallen too far behind in reading. Call it after pushing output.
 func (c *Client) EnforceOutputLimit() {
-	s, class := c.server, normalClass
+	s, class := c.server, NormalClass
 	if c.Role == Replica {
-		class = replicaClass
+		class = ReplicaClass
 	} else if c.IsSubscribed() {
-		class = pubsubClass
+		class = PubSubClass
 	}
 	limit := &s.Settings.OutputLimits[class]
 	if limit.Soft == 0 || c.Backlog() < limit.Soft {
