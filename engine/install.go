@@ -6,6 +6,7 @@ import (
 	"github.com/redglass/redglass/engine/commands/bloom"
 	"github.com/redglass/redglass/engine/commands/configuration"
 	"github.com/redglass/redglass/engine/commands/connection"
+	"github.com/redglass/redglass/engine/commands/debug"
 	"github.com/redglass/redglass/engine/commands/hashes"
 	"github.com/redglass/redglass/engine/commands/hyperloglog"
 	"github.com/redglass/redglass/engine/commands/introspection"
@@ -18,6 +19,7 @@ import (
 	"github.com/redglass/redglass/engine/expiry"
 	"github.com/redglass/redglass/engine/monitoring"
 	"github.com/redglass/redglass/engine/pubsub"
+	"github.com/redglass/redglass/engine/replication"
 	"github.com/redglass/redglass/engine/tracking"
 	"github.com/redglass/redglass/persist"
 )
@@ -26,6 +28,7 @@ import (
 func (n *Node) install() {
 	s := n.Server
 	introspection.Install(s)
+	debug.Install(s)
 	connection.Install(s)
 	keys.Install(s)
 	strings.Install(s)
@@ -44,6 +47,7 @@ func (n *Node) install() {
 	hashes.Install(s, n.Expiry)
 	n.Eviction = eviction.Install(s)
 	n.Store = persist.Install(s)
+	n.Replication = replication.Install(s, n.Store)
 
 	configuration.Install(s)
 }

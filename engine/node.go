@@ -12,6 +12,7 @@ import (
 	"github.com/redglass/redglass/engine/eviction"
 	"github.com/redglass/redglass/engine/expiry"
 	"github.com/redglass/redglass/engine/pubsub"
+	"github.com/redglass/redglass/engine/replication"
 	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/persist"
 	"github.com/redglass/redglass/persist/disk"
@@ -36,10 +37,11 @@ type Options struct {
 // A Node is one server with everything installed.
 type Node struct {
 	*server.Server
-	PubSub   *pubsub.Hub
-	Expiry   *expiry.Cycle
-	Eviction *eviction.Evictor
-	Store    *persist.Store
+	PubSub      *pubsub.Hub
+	Expiry      *expiry.Cycle
+	Eviction    *eviction.Evictor
+	Store       *persist.Store
+	Replication *replication.State
 
 	disk disk.Disk
 }

@@ -47,6 +47,7 @@ func Install(s *server.Server) *Evictor {
 	s.Hooks.BeforeSleep = append(s.Hooks.BeforeSleep, func() {
 		if e.unfinished {
 			e.makeRoom()
+			s.WakeSoon()
 		}
 	})
 	s.AddInfo("stats", func(info *server.Info) { info.Field("evicted_keys", s.Stats.Evicted) })

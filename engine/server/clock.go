@@ -7,6 +7,7 @@ type clock struct {
 	micros, millis int64
 	started        int64
 	nextCron       int64
+	wakeSoon       bool
 	crons          int64
 	slept          int64 // microseconds that DEBUG SLEEP will add when the command ends
 	stopwatch      int64 // its last reading
@@ -43,11 +44,17 @@ func (s *Server) Advance(now time.Time) {
 // NextWake returns when Advance will next have something to do.
 func (s *Server) NextWake() time.Time {
 	next := s.clock.nextCron
+	if s.clock.wakeSoon {
+		next = s.Now()
+	}
 	if waits := s.blocking.byDeadline; len(waits) > 0 {
 		next = min(next, waits[0].Deadline)
 	}
 	return time.UnixMilli(next)
 }
+
+// WakeSoon asks, from a BeforeSleep hook, for another turn at once, to go on with background work.
+func (s *Server) WakeSoon() { s.clock.wakeSoon = true }
 
 // Every reports, inside a Cron hook, whether work with this period in milliseconds is due.
 func (s *Server) Every(period int64) bool { return s.clock.crons%max(period/s.cronPeriod(), 1) == 0 }

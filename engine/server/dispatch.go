@@ -54,7 +54,7 @@ func (c *Client) dispatch(args [][]byte, retried *wait) {
 	switch err := c.admit(cmd, args, has, lacks); {
 	case err != nil:
 		c.reject(cmd, args, err)
-	case s.pause.holds(has) && c.Role != Replica && c.Role != Loader:
+	case s.pause.holds(has) && c.Role == Normal:
 		c.postpone(args)
 	case c.Transaction != nil && own&Unqueued == 0:
 		tx := c.Transaction

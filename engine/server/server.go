@@ -116,6 +116,7 @@ func (s *Server) BeforeSleep() {
 	if s.depth > 0 {
 		return // a busy script is polling
 	}
+	s.clock.wakeSoon = false
 	s.endPauseIfDue()
 	s.serveReadyKeys()
 	s.resumeClients()

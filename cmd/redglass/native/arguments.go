@@ -1,7 +1,6 @@
 package native
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/redglass/redglass/engine/config"
-	"github.com/redglass/redglass/engine/resp"
 )
 
 const maxIncludeDepth = 16
@@ -64,7 +62,8 @@ func (c *configuration) readFlags(args []string) error {
 		for end < len(args) && !isFlag(args[end]) {
 			end++
 		}
-		if err := c.add(append(words, args[1:end]...), 0); err != nil {
+		value := strings.Join(append(words[1:], args[1:end]...), " ")
+		if err := c.add(config.Pair{Name: strings.ToLower(words[0]), Value: value}, 0); err != nil {
 			return err
 		}
 		args = args[end:]
@@ -82,39 +81,28 @@ func (c *configuration) readFile(path string, depth int) error {
 }
 
 func (c *configuration) readLines(source string, text []byte, depth int) error {
-	const byteOrderMark = "\ufeff"
-	for i, line := range bytes.Split(bytes.TrimPrefix(text, []byte(byteOrderMark)), []byte("\n")) {
-		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' {
-			continue
-		}
-		args, ok := resp.SplitArgs(line)
-		if !ok {
-			return fmt.Errorf("%s:%d: unbalanced quotes", source, i+1)
-		}
-		words := make([]string, len(args))
-		for i, arg := range args {
-			words[i] = string(arg)
-		}
-		if err := c.add(words, depth); err != nil {
-			return fmt.Errorf("%s:%d: %w", source, i+1, err)
-		}
+	pairs, err := config.Parse(text)
+	for i := 0; i < len(pairs) && err == nil; i++ {
+		err = c.add(pairs[i], depth)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", source, err)
 	}
 	return nil
 }
 
-func (c *configuration) add(words []string, depth int) error {
-	name, value := strings.ToLower(words[0]), strings.Join(words[1:], " ")
-	if name != "include" {
-		c.pairs = append(c.pairs, config.Pair{Name: name, Value: value})
+func (c *configuration) add(pair config.Pair, depth int) error {
+	if pair.Name != "include" {
+		c.pairs = append(c.pairs, pair)
 		return nil
 	}
 	if depth == maxIncludeDepth {
 		return fmt.Errorf("includes nest more than %d deep", maxIncludeDepth)
 	}
-	paths := []string{value}
-	if strings.ContainsAny(value, "*?[") {
+	paths := []string{pair.Value}
+	if strings.ContainsAny(pair.Value, "*?[") {
 		var err error
-		if paths, err = filepath.Glob(value); err != nil {
+		if paths, err = filepath.Glob(pair.Value); err != nil {
 			return err
 		}
 	}
