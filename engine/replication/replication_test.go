@@ -71,7 +71,7 @@ func TestWritesDuringAFullSyncFollowTheSnapshot(t *testing.T) {
 		replica, held := l.node(master, ""), 0
 		for i := range 100 {
 			master.Do("RPUSH", fmt.Sprint("list", i%20), "during")
-			l.Run(100 * time.Millisecond)
+			l.World.Run(100 * time.Millisecond)
 			for _, p := range master.Node.Replication.Replicas {
 				held = max(held, p.Held())
 			}
@@ -133,12 +133,12 @@ func TestAReplicaHidesExpiredKeysAndLeavesDeletingToItsMaster(t *testing.T) {
 	master.Do("SET", "k", "v", "EX", "10")
 	l.converge(master, replica)
 	master.Freeze()
-	l.Run(11 * time.Second)
+	l.World.Run(11 * time.Second)
 	if replica.Do("GET", "k").Kind != resp.Null || replica.Do("DBSIZE").Int != 1 {
 		t.Fatal("the replica showed or deleted the key")
 	}
 	master.Thaw()
-	l.Run(time.Second)
+	l.World.Run(time.Second)
 	l.want(replica, "DBSIZE", "0")
 }
 
@@ -172,7 +172,7 @@ func TestFailoverSwapsRolesWithoutLosingAWrite(t *testing.T) {
 	replica.Freeze()
 	master.Do("SET", "k", "v")
 	l.want(master, "FAILOVER TIMEOUT 50", "OK")
-	l.Run(time.Second)
+	l.World.Run(time.Second)
 	l.wantInfo(master, "role:master", "master_failover_state:no-failover")
 
 	l.want(master, "FAILOVER", "OK")
