@@ -153,13 +153,14 @@ func hgetex(c *server.Call) error {
 	if err != nil {
 		return err
 	}
-	if h.expireLazily(c, o.fields, 1); h.Hash != nil && o.deadline != 0 {
+	retimes := o.special || o.deadline != 0
+	if h.expireLazily(c, o.fields, 1); h.Hash != nil && retimes {
 		h.AllowDeadlines()
 	}
 	r := retiming{hash: h, call: c, deadline: o.deadline}
 	c.Reply.Array(len(o.fields))
 	for _, name := range o.fields {
-		if f, found := h.replyValue(c, name); found && (o.special || o.deadline != 0) {
+		if f, found := h.replyValue(c, name); found && retimes {
 			r.apply(name, f)
 		}
 	}

@@ -146,13 +146,12 @@ func linsert(c *server.Call) error {
 	return c.ReplyInt(list.Len())
 }
 
-// readSigned reads a number whose sign picks the end to start from.
-func readSigned(c *server.Call, i int) (magnitude int, from listpack.End, err error) {
-	n, err := c.IntBetween(i, -math.MaxInt64, math.MaxInt64, nil)
+// splitSign takes apart a number whose sign picks the end to start from.
+func splitSign(n int64) (magnitude int, from listpack.End) {
 	if n < 0 {
-		return int(-n), right, err
+		return int(-max(n, -math.MaxInt64)), right
 	}
-	return int(n), left, err
+	return int(n), left
 }
 
 // orAll reads a limit of 0 as none.
@@ -164,7 +163,7 @@ func orAll(limit int) int {
 }
 
 func lrem(c *server.Call) error {
-	limit, from, err := readSigned(c, 2)
+	count, err := c.Int(2)
 	if err != nil {
 		return err
 	}
@@ -175,6 +174,7 @@ func lrem(c *server.Call) error {
 	case list == nil:
 		return c.ReplyInt(0)
 	}
+	limit, from := splitSign(count)
 	removed := list.Remove(c.Args[3], from, orAll(limit))
 	if removed > 0 {
 		shrank(c, c.Args[1], list, removed, "lrem")

@@ -29,7 +29,9 @@ func readSearch(c *server.Call) (s search, err error) {
 		case i+1 == len(c.Args):
 			err = server.ErrSyntax
 		case c.Is(i, "RANK"):
-			if s.rank, s.from, err = readSigned(c, i+1); err == nil && s.rank == 0 {
+			var rank int64
+			rank, err = c.IntBetween(i+1, -math.MaxInt64, math.MaxInt64, nil)
+			if s.rank, s.from = splitSign(rank); err == nil && rank == 0 {
 				err = errZeroRank
 			}
 		case c.Is(i, "COUNT"):
