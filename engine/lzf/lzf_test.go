@@ -50,3 +50,11 @@ func TestCorruptStreams(t *testing.T) {
 		}
 	}
 }
+
+func TestSameStreamAsRedis(t *testing.T) {
+	src := []byte("to be or not to be, to be or not to be: zzzzzzzzzzzzzzzzzzz")
+	const dumped = "\x0dto be or not t@\x0c\x00,\x80\x06\xe0\x04\x13\x02: z\xe0\x07\x00\x01zz"
+	if got, _ := new(Compressor).Compress(nil, src, len(src)); string(got) != dumped {
+		t.Fatalf("got %q, want %q", got, dumped)
+	}
+}
