@@ -39,14 +39,14 @@ interface Pending {
   reject(error: unknown): void;
 }
 
-type Go = Instance<"start" | "submit" | "disconnect" | "advance" | "next_wake" | FileExport>;
+type Go = Instance<"start" | "load_error" | "submit" | "disconnect" | "advance" | "next_wake" | FileExport>;
 
 // The layout of a frame, from switchboard.go.
 const [ID_AT, KIND_AT, LENGTH_AT, HEADER] = [0, 4, 8, 12];
 const [ANSWER, UNASKED] = [0, 1];
 
 const DEFAULTS = { "enable-debug-command": "yes" };
-const STORED_DEFAULTS = { appendonly: "yes", appendfsync: "always" };
+const STORED_DEFAULTS = { appendonly: "yes", appendfsync: "always", save: "", "auto-aof-rewrite-min-size": "1mb" };
 
 export class Engine {
   readonly go: Go;
@@ -70,10 +70,11 @@ export class Engine {
     try {
       await store?.attach(go);
       const words = Object.entries({ ...DEFAULTS, ...(store && STORED_DEFAULTS), ...settings }).flat();
-      throwIfAny(go.read(go.exports.start(writeCommands(go, [words]), engine.now)));
+      throwIfAny(go.read(go.exports.start(writeCommands(go, [words]), engine.now, store ? 1 : 0)));
       engine.advance(0);
       await engine.#storing;
       if (engine.#stopped) throw engine.#stopped;
+      throwIfAny(go.read(go.exports.load_error()));
     } catch (error) {
       engine.#stop(error as Error);
       throw error;

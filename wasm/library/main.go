@@ -35,8 +35,8 @@ func main() {}
 // start takes an array of setting names and values, and outputs what is wrong with them, if anything.
 //
 //go:wasmexport start
-func start(n uint32, now float64) unsafe.Pointer {
-	options := engine.Options{Now: time.UnixMilli(int64(now)), Host: server.Host{
+func start(n uint32, now float64, stored bool) unsafe.Pointer {
+	options := engine.Options{Now: time.UnixMilli(int64(now)), HostKeepsFiles: stored, Host: server.Host{
 		Entropy: host.Random, MaxMemory: maxMemory, MaxValueBytes: maxValueBytes, MaxReplyBytes: maxReplyBytes,
 	}}
 	host.Random(options.Seed[:])
@@ -53,6 +53,9 @@ func start(n uint32, now float64) unsafe.Pointer {
 	}
 	return host.OutputError(err)
 }
+
+//go:wasmexport load_error
+func loadError() unsafe.Pointer { return host.OutputError(board.node.Store.LoadErr()) }
 
 // submit takes a request on a connection, which it opens at first use. Like the exports below, it outputs frames.
 //

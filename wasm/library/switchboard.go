@@ -7,7 +7,10 @@ import (
 	"encoding/binary"
 
 	"github.com/redglass/redglass/engine"
+	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/server"
+	"github.com/redglass/redglass/persist/disk"
+	"github.com/redglass/redglass/wasm/host"
 )
 
 // A frame is a connection's id, a kind and a length, four bytes each, and then that many bytes of RESP.
@@ -73,6 +76,9 @@ func (b *switchboard) settle() []byte {
 				conn.Hangup() // the node dialled, and there is no network
 			}
 		}
+		for _, batch := range ready.Batches {
+			host.Store(batch, b.stored)
+		}
 		for _, c := range b.active {
 			again = c.resume() || again
 		}
@@ -85,6 +91,44 @@ func (b *switchboard) settle() []byte {
 	}
 	b.active = stillActive
 	return b.frames
+}
+
+// stored reports a batch. If it failed, the node swaps each held reply for an error, which moves the cuts between them.
+func (b *switchboard) stored(batch *disk.Batch, err error) {
+	if err == nil {
+		b.node.Stored(batch, nil)
+		return
+	}
+	b.measureCuts(func(output []byte, length int) (replies, used int) {
+		for ; used < length; replies++ {
+			used += replyLength(output[used:])
+		}
+		return replies, used
+	})
+	b.node.Stored(batch, err)
+	b.measureCuts(func(output []byte, replies int) (length, used int) {
+		for range replies {
+			used += replyLength(output[used:])
+		}
+		return used, used
+	})
+}
+
+// measureCuts restates the length of every cut in another unit. convert also says how many bytes the cut spans.
+func (b *switchboard) measureCuts(convert func(output []byte, length int) (converted, used int)) {
+	for _, c := range b.active {
+		output := c.Out().Buf[len(c.Out().Buf)-c.Backlog():]
+		c.cutBytes = 0
+		for i := range c.cuts {
+			converted, used := convert(output[c.cutBytes:], c.cuts[i].length)
+			c.cuts[i].length, c.cutBytes = converted, c.cutBytes+used
+		}
+	}
+}
+
+func replyLength(output []byte) int {
+	_, rest, _ := resp.ReadValue(output) // the node writes only whole replies
+	return len(output) - len(rest)
 }
 
 func (c *connection) activate() {

@@ -33,9 +33,11 @@ func (f *files) Do(op *disk.Op) error {
 	case disk.Rename:
 		f.forget(name)
 		f.forget(filepath.FromSlash(op.To))
+		defer freeInBackground(filepath.FromSlash(op.To))()
 		return os.Rename(name, filepath.FromSlash(op.To))
 	case disk.Remove:
 		f.forget(name)
+		defer freeInBackground(name)()
 		return unlessMissing(os.Remove(name))
 	case disk.SyncDir:
 		return syncDirectory(name)
@@ -78,6 +80,17 @@ func (f *files) forget(name string) {
 		file.Close()
 		delete(f.open, name)
 	}
+}
+
+// freeInBackground holds a file open while its name is taken away. Freeing a large file is slow, and happens when its
+// last descriptor is closed, which the returned function leaves to another goroutine.
+func freeInBackground(name string) (release func()) {
+	if runtime.GOOS != "windows" { // which cannot remove an open file
+		if file, err := os.Open(name); err == nil {
+			return func() { go file.Close() }
+		}
+	}
+	return func() {}
 }
 
 func syncDirectory(name string) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/redglass/redglass/engine"
 	"github.com/redglass/redglass/engine/server"
+	"github.com/redglass/redglass/persist/disk"
 )
 
 const dialTimeout = 10 * time.Second
@@ -24,8 +25,9 @@ type loop struct {
 	err          error
 }
 
-func (l *loop) run() error {
-	for !l.stopped {
+// runWhile serves until the condition fails or the loop is stopped.
+func (l *loop) runWhile(condition func() bool) error {
+	for l.drain(); !l.stopped && condition(); {
 		l.turn(max(time.Until(l.node.NextWake()), 0))
 	}
 	return l.err
@@ -59,8 +61,25 @@ func (l *loop) drain() {
 				go l.dial(l.newLink(conn), conn.Addr)
 			}
 		}
-		return
+		l.stopped = l.stopped || ready.Exit
+		again := false
+		for _, batch := range ready.Batches {
+			if batch.Background {
+				go l.applyInBackground(batch)
+			} else {
+				l.node.Stored(batch, batch.Apply(&l.files))
+				again = true
+			}
+		}
+		if !again {
+			return
+		}
 	}
+}
+
+func (l *loop) applyInBackground(batch *disk.Batch) {
+	err := batch.Apply(&l.files)
+	l.post(func() { l.node.Stored(batch, err) })
 }
 
 func (l *loop) acceptAll(listener net.Listener) {

@@ -2,6 +2,7 @@
 package native
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -46,7 +48,7 @@ func newLoop(conf *configuration, p poller) (*loop, error) {
 	l := &loop{poller: p, files: files{open: map[string]*os.File{}}, posted: make(chan func(), 1024)}
 	started := time.Now()
 	executable, _ := os.Executable() // only INFO shows it
-	options := engine.Options{Now: started, Settings: conf.pairs, Host: server.Host{
+	options := engine.Options{Now: started, Settings: conf.pairs, HostKeepsFiles: true, Host: server.Host{
 		Stopwatch: func() int64 { return time.Since(started).Microseconds() },
 		Sleep:     time.Sleep,
 		Poll:      func() { l.turn(0) },
@@ -91,8 +93,11 @@ func (l *loop) serve() error {
 			defer os.Remove(path)
 		}
 	}
+	if err := cmp.Or(l.runWhile(l.node.Store.Loading), l.node.Store.LoadErr()); err != nil {
+		return err
+	}
 	l.node.Log(fmt.Sprintf("Ready to accept connections on %s, port %d", l.settings.bind, l.node.Settings.Port))
-	return l.run()
+	return l.runWhile(func() bool { return true })
 }
 
 // log opens the file for each line, so that it can be rotated at any time.
@@ -109,4 +114,13 @@ func (l *loop) log(message string) error {
 	return log.New(out, strconv.Itoa(os.Getpid())+" ", log.LstdFlags|log.Lmicroseconds).Output(0, message)
 }
 
-func (l *loop) shutDown() { l.stopped = true }
+// shutDown is SHUTDOWN, which may fail, since it will not leave data unsaved.
+func (l *loop) shutDown() {
+	l.node.Log("Shutting down")
+	client := l.node.Internal(server.Normal)
+	client.User, client.Flags = nil, server.Authenticated
+	client.Run([][]byte{[]byte("shutdown")})
+	if refusal := client.TakeOutput(); len(refusal) > 0 {
+		l.node.Log(strings.Trim(string(refusal), "-\r\n"))
+	}
+}
