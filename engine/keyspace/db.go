@@ -35,6 +35,7 @@ type DB struct {
 	AverageTTL   int64
 
 	space      *Space
+	used       bool
 	valueBytes int
 	savedAs    int // this database's number when the running snapshot began
 }
@@ -58,6 +59,9 @@ func (db *DB) markOpen(e *Entry) {
 
 // Put returns the open entry for key. If it was added, the caller must assign it a value at once.
 func (db *DB) Put(key []byte) (e *Entry, added bool) {
+	if !db.used {
+		db.used, db.space.used = true, append(db.space.used, db)
+	}
 	if e, added = db.Keys.Put(key); added {
 		e.Value.Epoch = db.space.epoch // too new for a running snapshot
 		db.markOpen(e)

@@ -3,8 +3,10 @@ package keyspace
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/redglass/redglass/engine/dict"
+	"github.com/redglass/redglass/engine/jemalloc"
 	"github.com/redglass/redglass/engine/object"
 )
 
@@ -14,6 +16,8 @@ type Space struct {
 	DBs []*DB
 	Env *object.Env
 
+	// used are the databases that have had a key since they were made. Most nodes have one, of sixteen.
+	used     []*DB
 	opened   []opened
 	snapshot *Snapshot
 	epoch    [2]uint8
@@ -35,6 +39,7 @@ func New(env *object.Env, databases int) *Space {
 
 // Flush replaces a database by an empty one. A running snapshot goes on reading the old one.
 func (s *Space) Flush(id int) {
+	s.used = slices.DeleteFunc(s.used, func(db *DB) bool { return db == s.DBs[id] })
 	s.DBs[id] = &DB{Keys: dict.New[object.Object](&s.Env.Env), Expires: dict.New[int64](&s.Env.Env), space: s}
 }
 
@@ -42,7 +47,7 @@ func (s *Space) Flush(id int) {
 // No snapshot may be running on either.
 func (s *Space) Adopt(other *Space) {
 	other.Settle()
-	s.DBs, s.epoch = other.DBs, other.epoch
+	s.DBs, s.used, s.epoch = other.DBs, other.used, other.epoch
 	for _, db := range s.DBs {
 		db.space = s
 	}
@@ -68,8 +73,9 @@ func (s *Space) Len() (keys int) {
 }
 
 // Footprint returns the bytes that Redis would allocate for all databases.
-func (s *Space) Footprint() (bytes int) {
-	for _, db := range s.DBs {
+func (s *Space) Footprint() int {
+	bytes := (len(s.DBs) - len(s.used)) * jemalloc.Size(dict.HeaderFootprint)
+	for _, db := range s.used {
 		bytes += db.Footprint()
 	}
 	for _, o := range s.opened {

@@ -177,9 +177,11 @@ func (s *Server) clientIndex(id int64) (int, bool) {
 	return slices.BinarySearchFunc(s.clients, id, func(c *Client, id int64) int { return cmp.Compare(c.ID, id) })
 }
 
-// IsLocal reports whether the client is on this machine. One that has no address is in this process.
+// IsLocal reports whether the client is on this machine. One that has no address is in this process, and one with
+// port 0 came through a Unix socket.
 func (c *Client) IsLocal() bool {
-	return c.Addr == "" || strings.HasPrefix(c.Addr, "127.0.0.1:") || strings.HasPrefix(c.Addr, "[::1]:")
+	return c.Addr == "" || strings.HasSuffix(c.Addr, ":0") ||
+		strings.HasPrefix(c.Addr, "127.0.0.1:") || strings.HasPrefix(c.Addr, "[::1]:")
 }
 
 // IsObeyed reports whether the client's commands have already been accepted elsewhere, and so cannot be refused.

@@ -47,7 +47,9 @@ test("a second tab is refused until the first lets go", async () => {
 });
 
 test("a write that does not fit is not acknowledged, and earlier ones stay", async () => {
-  const devtools = await page.context().newCDPSession(page);
+  const tab = await page.context().browser().newPage(); // with storage of its own, whose quota nothing has cached
+  await tab.goto(page.url());
+  const devtools = await tab.context().newCDPSession(tab);
   const origin = new URL(page.url()).origin;
   await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 8_000_000 });
   const outcome = await inPage(async (open) => {
@@ -55,9 +57,9 @@ test("a write that does not fit is not acknowledged, and earlier ones stay", asy
     await db.call("SET", "small", "v");
     const noise = new Uint8Array(20_000_000).map(() => Math.random() * 256);
     return db.call("SET", "big", noise).catch((error) => error.message);
-  });
+  }, tab);
   assert.match(outcome, /No space left/);
   await devtools.send("Storage.overrideQuotaForOrigin", { origin });
-  await page.reload();
-  assert.deepEqual(await inPage(async (open) => (await open({ name: "full" })).call("KEYS", "*")), ["small"]);
+  await tab.reload();
+  assert.deepEqual(await inPage(async (open) => (await open({ name: "full" })).call("KEYS", "*"), tab), ["small"]);
 });

@@ -29,7 +29,7 @@ func TestParseArguments(t *testing.T) {
 		{"--port", "--port needs a value"},
 		{"main.conf|stray", `expected a setting such as --port, not "stray"`},
 		{"missing.conf", "no such file or directory"},
-		{"broken.conf", "broken.conf:2: unbalanced quotes"},
+		{"broken.conf", "broken.conf: line 2: unbalanced quotes"},
 		{"loop.conf", "includes nest more than 16 deep"},
 	} {
 		conf, err := parseArguments(strings.Split(c.args, "|"), strings.NewReader("hz 20\n"))
