@@ -99,7 +99,9 @@ func addArg[S string | []byte](e Effect, arg S) Effect {
 // Wanted reports whether anybody follows, for arguments that take work to prepare.
 func (e Effect) Wanted() bool { return e.effects != nil }
 
-// Arg adds an argument.
+// Arg adds an argument. Inlined into another package, the generic call would move arg from the stack to the heap.
+//
+//go:noinline
 func (e Effect) Arg(arg []byte) Effect { return addArg(e, arg) }
 
 // Word adds an argument.
