@@ -32,6 +32,8 @@ const (
 type Frame struct {
 	// View names the kind of picture, such as "dict".
 	View string
+	// Window is the picture and the part of it that was asked for.
+	Window Window
 	// Subject is what is pictured, usually a key, and Title says what kind of thing that is.
 	Subject, Title Phrase
 	Caption        Phrase
@@ -48,7 +50,7 @@ func NewFrame(view string, width int) *Frame {
 	if width == 0 {
 		width = DefaultWidth
 	}
-	return &Frame{View: view, Width: min(max(width, MinWidth), MaxWidth)}
+	return &Frame{View: view, Window: Window{View: view}, Width: min(max(width, MinWidth), MaxWidth)}
 }
 
 // Narrow reports whether parts that would stand side by side should be stacked.
