@@ -26,7 +26,7 @@ type Datum struct {
 func Data(b []byte) Datum {
 	d := Datum{head: string(b[:min(len(b), datumHead+datumTail)])}
 	if len(b) > len(d.head) {
-		d.head, d.tail = d.head[:runeStart(b, datumHead)], string(b[runeStart(b, len(b)-datumTail):])
+		d.head, d.tail = d.head[:CharacterStart(b, datumHead)], string(b[CharacterStart(b, len(b)-datumTail):])
 	}
 	d.quoted = len(b) == 0 || b[0] == ' ' || b[len(b)-1] == ' '
 	return d
@@ -39,9 +39,9 @@ func Quoted(b []byte) Datum {
 	return d
 }
 
-// runeStart backs up from i to the start of the character that it is in, if it is in one.
-func runeStart(b []byte, i int) int {
-	for start := i; start > i-utf8.UTFMax; start-- {
+// CharacterStart backs up from i to the start of the character that it is in, if it is in one.
+func CharacterStart(b []byte, i int) int {
+	for start := i; start >= 0 && start < len(b) && start > i-utf8.UTFMax; start-- {
 		if utf8.RuneStart(b[start]) {
 			return start
 		}

@@ -6,7 +6,7 @@ type Scene struct {
 	Weight Weight
 	// Work is the phrase that names what the step counts as, such as a comparison, if it counts.
 	Work string
-	// Draw reads the live structure, so it can only be called while the step is being observed.
+	// Draw reads the live structure, so it is only good until that changes. It is nil if the step needs no frame.
 	Draw func(*Frame)
 }
 

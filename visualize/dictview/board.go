@@ -3,7 +3,6 @@ package dictview
 import (
 	"strconv"
 
-	"github.com/redglass/redglass/engine/dict"
 	v "github.com/redglass/redglass/visualize"
 )
 
@@ -157,15 +156,13 @@ func (b *Board) heading(f *v.Frame, side int, r v.Rect) {
 	if side == 0 && b.Dict.Rehashing() {
 		state = v.Say("dict.draining", used, b.Dict.RehashIndex())
 	}
-	_, begun := b.step.(dict.ResizeBegun)
-	f.Heading(id, v.R(r.X, r.Y, r.W, 18), v.Say("dict.table", name, size)).In(v.ToneIf(begun && side == 1, v.Added))
+	f.Heading(id, v.R(r.X, r.Y, r.W, 18), v.Say("dict.table", name, size)).In(v.ToneIf(b.BeginsResize() && side == 1, v.Added))
 	f.Label(id+"-state", v.R(r.X, r.Y+19, r.W, 14), state).With(v.Start | v.Small | v.Muted)
 }
 
 // column draws buckets and their chains, and returns the extent of the row that the moment is in.
 func (b *Board) column(f *v.Frame, c column) (lit v.Rect) {
 	size := b.size(c.side)
-	_, begun := b.step.(dict.ResizeBegun)
 	box := v.R(c.X, c.Y, max(v.CodeWidth(len(strconv.Itoa(size-1)), 0)+12, 36), rowHeight)
 	for i, bucket := range c.buckets {
 		if i > 0 && bucket != c.buckets[i-1]+1 {
@@ -180,7 +177,7 @@ func (b *Board) column(f *v.Frame, c column) (lit v.Rect) {
 			s.In(v.Visited)
 		case bucket == b.Buckets[c.side]:
 			s.In(v.Changed)
-		case begun && c.side == 1:
+		case b.BeginsResize() && c.side == 1:
 			s.In(v.Added)
 		case b.scanned(c.side, bucket):
 			s.Shaded(30, 100).Explained("dict.passed")

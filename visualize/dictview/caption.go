@@ -5,7 +5,8 @@ import (
 	v "github.com/redglass/redglass/visualize"
 )
 
-func (m Moment) tell(f *v.Frame) {
+// Tell sets the caption.
+func (m Moment) Tell(f *v.Frame) {
 	key, bucket := v.Data(m.Key), m.Buckets[m.Side]
 	say := func(id string, args ...any) { f.Tell(m.Tone, id, args...) }
 	either := func(first bool, a, b string) string {

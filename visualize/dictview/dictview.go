@@ -22,7 +22,7 @@ func Draw(f *v.Frame, m Moment, values Values) {
 	board.Draw(f, f.Row(0, 0))
 	board.Pager(f)
 	m.Arithmetic(f)
-	m.tell(f)
+	m.Tell(f)
 }
 
 // Arithmetic adds a row that shows how the moment's bucket follows from a hash, or the next cursor from this one.

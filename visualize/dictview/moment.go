@@ -28,12 +28,20 @@ type Moment struct {
 	step   trace.Step
 	depth  int
 	before v.Tone // of the entries that come before depth
+	all    v.Tone // of the entries in other buckets
 	weight v.Weight
 	work   string
 }
 
 // AtRest returns a moment in which nothing happens.
 func AtRest(d dict.View) Moment { return Moment{Dict: d, Buckets: [2]int{-1, -1}, depth: noEntry} }
+
+// Whole returns a moment at rest in which every entry has a tone.
+func Whole(d dict.View, tone v.Tone) Moment {
+	m := AtRest(d)
+	m.all = tone
+	return m
+}
 
 // Holding returns a moment at rest in which key's entry, if it has one, stands out.
 func Holding(d dict.View, key []byte, tone v.Tone) Moment {
@@ -120,7 +128,7 @@ func Read(step trace.Step) (m Moment, ok bool) {
 func (m Moment) Scene(draw func(*v.Frame)) v.Scene {
 	return v.Scene{Weight: m.weight, Work: m.work, Draw: func(f *v.Frame) {
 		draw(f)
-		m.tell(f)
+		m.Tell(f)
 	}}
 }
 
@@ -133,10 +141,31 @@ func (m Moment) Rehashes() bool {
 	return false
 }
 
+// BeginsResize reports whether the step allocated a second table.
+func (m Moment) BeginsResize() bool {
+	_, begun := m.step.(dict.ResizeBegun)
+	return begun
+}
+
+// Found reports whether the step is a search coming upon its key.
+func (m Moment) Found() bool {
+	s, ok := m.step.(dict.Compared)
+	return ok && s.Match
+}
+
+// Decides reports whether the step is an outcome, and not the way to one.
+func (m Moment) Decides() bool {
+	switch m.step.(type) {
+	case dict.Missed, dict.Inserted, dict.Unlinking, dict.Scanned:
+		return true
+	}
+	return m.Found()
+}
+
 func (m Moment) entryTone(side, bucket, depth int) v.Tone {
 	switch {
 	case bucket != m.Buckets[side]:
-		return v.Plain
+		return m.all
 	case side < m.Side || depth < m.depth:
 		return m.before
 	}

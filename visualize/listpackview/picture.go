@@ -57,7 +57,7 @@ func (s *Story) lay(f *v.Frame, m marks, rows int) (t *tape.Tape, shown int) {
 	seen, id := map[string]int{}, ""
 	for pos := lp.Locate(s.first); pos != listpack.None; pos = lp.Next(pos) {
 		e, index := lp.Entry(pos), s.first+shown
-		if index%s.stride() == 1 {
+		if index%s.stride() > 0 {
 			id += "-value"
 		} else if id = v.ElementID(e.Value.AppendTo(nil)); seen[id] > 0 {
 			seen[id]++

@@ -12,8 +12,8 @@ const Name = "listpack"
 
 // A Story follows the steps of one command in a listpack, or in several of one value.
 type Story struct {
-	// Pairs says that the entries alternate between a name and its value.
-	Pairs bool
+	// Extra is how many entries follow each name, such as a field's value.
+	Extra int
 	// Rows limits the rows of bytes, where the listpack shares the stage. Such a picture has no note.
 	Rows int
 
@@ -44,6 +44,9 @@ func (s *Story) Follow(step trace.Step) v.Scene {
 	switch step := step.(type) {
 	case listpack.Scanned:
 		m, scene.Weight, scene.Work = s.walk(step.Place), v.Routine, "work.entries"
+		if s.compared > 0 {
+			return scene // a value between two comparisons needs no frame
+		}
 	case listpack.Compared:
 		m, scene.Work = s.walk(step.Place), "work.comparisons"
 		if s.compared++; !step.Match {
@@ -98,12 +101,7 @@ func (s *Story) Still(f *v.Frame, lp *listpack.Listpack, first int, tone v.Tone)
 	f.Tell(tone, "listpack.still", lp.Len(), lp.Size())
 }
 
-func (s *Story) stride() int {
-	if s.Pairs {
-		return 2
-	}
-	return 1
-}
+func (s *Story) stride() int { return 1 + s.Extra }
 
 func (s *Story) tell(f *v.Frame, step trace.Step, compared int) {
 	at := func(pos int) v.Phrase { return shown(s.pack.Get(pos)) }

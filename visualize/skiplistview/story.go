@@ -33,7 +33,7 @@ func (s *Story) Follow(step trace.Step) v.Scene {
 	case skiplist.SearchBegun:
 		place, *s = step.Place, Story{path: append(s.path[:0], stop{0, step.Level})}
 	case skiplist.Hopped:
-		place, scene.Work = step.Place, "work.hops"
+		place, scene.Weight, scene.Work = step.Place, v.Routine, "work.hops"
 		s.path, s.spans = append(s.path, stop{step.Rank, step.Level}), append(s.spans, step.Span)
 	case skiplist.Dropped:
 		if place = step.Place; step.Level > 0 {
@@ -45,7 +45,7 @@ func (s *Story) Follow(step trace.Step) v.Scene {
 		}
 		place, s.walked[1], scene.Weight, scene.Work = step.Place, step.Rank, v.Routine, "work.walked"
 	case skiplist.Ranked:
-		place = step.Place
+		place, scene.Weight = step.Place, v.Milestone
 	case skiplist.HeightDrawn:
 		place = step.Place
 	case skiplist.Linked:
@@ -72,6 +72,16 @@ func (s *Story) Still(f *v.Frame, list *skiplist.List) {
 	}
 	p.draw()
 	f.Tell(v.Plain, "skiplist.still", list.Len(), list.Height())
+}
+
+// Beside draws the list while the action is elsewhere. If node is not nil, it was reached from there with no search.
+func (s *Story) Beside(f *v.Frame, list *skiplist.List, node *skiplist.Node) {
+	p := newPicture(f, list)
+	if p.focus = min(s.focus, list.Len()); node != nil {
+		p.focus = list.Rank(node)
+		p.members[p.focus] = v.Visited
+	}
+	p.draw()
 }
 
 // draw lights up the search so far, and on top of it what the step did.

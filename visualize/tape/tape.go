@@ -14,7 +14,6 @@ const (
 	titleHeight = 20
 	underHeight = 16
 	groupGap    = 10
-	rowPitch    = titleHeight + cellHeight + underHeight + 6
 	// maxRowWidth keeps a tape within a frame's shapes however wide the stage is.
 	maxRowWidth = 860
 )
@@ -70,10 +69,7 @@ func Text(text []byte, limit int) []Cell {
 
 // Byte returns the cell for text[i], whose detail names the character that it is part of.
 func Byte(text []byte, i int) Cell {
-	start := i
-	for start > 0 && start > i-utf8.UTFMax && !utf8.RuneStart(text[start]) {
-		start--
-	}
+	start := v.CharacterStart(text, i)
 	_, size := utf8.DecodeRune(text[start:])
 	detail := v.Say("tape.byte", i, v.Quoted(text[i:i+1]))
 	if size > 1 && i < start+size {
@@ -92,6 +88,9 @@ func (g Group) width() int { return max(len(g.Cells), g.Span) * cellWidth }
 
 // A Tape collects groups, and draws them below whatever its frame holds.
 type Tape struct {
+	// Bare leaves no room for words under the cells.
+	Bare bool
+
 	frame  *v.Frame
 	area   v.Rect
 	rows   int
@@ -101,7 +100,7 @@ type Tape struct {
 
 // New returns an empty tape of at most so many rows.
 func New(f *v.Frame, rows int) *Tape {
-	area := f.Row(8, 0)
+	area := f.Row(4, 0)
 	area = area.Inset(max(area.W-maxRowWidth, 0)/2, 0)
 	return &Tape{frame: f, area: area, rows: rows, next: v.P(area.X, area.Y)}
 }
@@ -109,10 +108,17 @@ func New(f *v.Frame, rows int) *Tape {
 // Columns returns the cells in a row, which is the most that a group may have.
 func (t *Tape) Columns() int { return t.area.W / cellWidth }
 
+func (t *Tape) pitch() int {
+	if t.Bare {
+		return titleHeight + cellHeight + 6
+	}
+	return titleHeight + cellHeight + underHeight + 4
+}
+
 // place returns where g goes if the tape has got to next, and how far it has got then.
 func (t *Tape) place(g Group, next v.Point) (at, after v.Point) {
 	if next.X+g.width() > t.area.Right() {
-		next = v.P(t.area.X, next.Y+rowPitch)
+		next = v.P(t.area.X, next.Y+t.pitch())
 	}
 	return next, v.P(next.X+g.width()+groupGap, next.Y)
 }
@@ -123,7 +129,7 @@ func (t *Tape) Fits(groups ...Group) bool {
 	for _, g := range groups {
 		_, next = t.place(g, next)
 	}
-	return next.Y < t.area.Y+t.rows*rowPitch
+	return next.Y < t.area.Y+t.rows*t.pitch()
 }
 
 // Add appends a group, whether it fits or not.
@@ -146,7 +152,7 @@ func (t *Tape) Draw() {
 			t.drawCell(g, i, v.R(area.X+i*cellWidth, area.Y, cellWidth, cellHeight))
 		}
 	}
-	t.frame.Reserve(t.next.Y + rowPitch - 6)
+	t.frame.Reserve(t.next.Y + t.pitch())
 }
 
 func (t *Tape) drawCell(g Group, i int, r v.Rect) {
@@ -175,6 +181,6 @@ func (t *Tape) Note(text v.Phrase) {
 	if t.frame.Narrow() {
 		lines = 4
 	}
-	row := t.frame.Row(8, v.NoteHeight(lines))
+	row := t.frame.Row(4, v.NoteHeight(lines))
 	t.frame.Note("note", v.R(t.area.X, row.Y, t.area.W, row.H), text)
 }
