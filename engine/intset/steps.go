@@ -7,6 +7,9 @@ type Place struct {
 	Value int64
 }
 
+// In returns the set that a step is in.
+func (p Place) In() *Set { return p.Set }
+
 // Probed is the step in which a search compared Value with slot Index, the middle of those from Low to High.
 type Probed struct {
 	Place

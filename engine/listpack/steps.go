@@ -6,6 +6,9 @@ type Place struct {
 	Pos      int
 }
 
+// In returns the listpack that a step is in.
+func (p Place) In() *Listpack { return p.Listpack }
+
 // A Span is a run of Count entries that takes Size bytes.
 type Span struct {
 	Place
@@ -29,6 +32,9 @@ type Missed struct {
 	Listpack *Listpack
 	Key      []byte
 }
+
+// In returns the listpack that was searched.
+func (m Missed) In() *Listpack { return m.Listpack }
 
 // Inserted is the step in which Span was written, after Shifted bytes of entries had moved right to make room.
 type Inserted struct {

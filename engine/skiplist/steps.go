@@ -7,6 +7,9 @@ type Place struct {
 	Rank int
 }
 
+// In returns the list that a step is in.
+func (p Place) In() *List { return p.List }
+
 // SearchBegun is the step in which a search for Cut starts at the head, on the top Level in use.
 type SearchBegun struct {
 	Place

@@ -4,12 +4,14 @@ package valueview
 import (
 	"slices"
 
+	"github.com/redglass/redglass/engine/intset"
 	"github.com/redglass/redglass/engine/listpack"
 	"github.com/redglass/redglass/engine/object"
 	"github.com/redglass/redglass/engine/skiplist"
 	"github.com/redglass/redglass/engine/trace"
 	v "github.com/redglass/redglass/visualize"
 	"github.com/redglass/redglass/visualize/dictview"
+	"github.com/redglass/redglass/visualize/intsetview"
 	"github.com/redglass/redglass/visualize/listpackview"
 	"github.com/redglass/redglass/visualize/quicklistview"
 	"github.com/redglass/redglass/visualize/sdsview"
@@ -21,6 +23,8 @@ func Views(o *object.Object) []string {
 	switch p := partsOf(o); {
 	case o.Type() == object.TypeString:
 		return []string{sdsview.Name}
+	case p.ints != nil:
+		return []string{intsetview.Name}
 	case p.quick != nil:
 		return []string{quicklistview.Name}
 	case p.list != nil:
@@ -71,6 +75,8 @@ func (s *Story) Still(f *v.Frame, tone v.Tone) {
 	case listpackview.Name:
 		s.pack.Extra = p.extra
 		s.pack.Still(f, p.pack, f.Window.At, tone)
+	case intsetview.Name:
+		intsetview.Still(f, p.ints, tone)
 	case quicklistview.Name:
 		s.quick.Still(f, p.quick)
 	case dictview.Name:
@@ -108,6 +114,10 @@ func (s *Story) scene(step trace.Step) v.Scene {
 		if step.In() == p.pack {
 			s.pack.Extra = p.extra
 			return s.pack.Follow(step)
+		}
+	case interface{ In() *intset.Set }:
+		if step.In() == p.ints {
+			return intsetview.Follow(step)
 		}
 	case interface{ In() *skiplist.List }:
 		if step.In() == p.list {
