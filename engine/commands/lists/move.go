@@ -62,10 +62,7 @@ func (r route) moveOrBlock(c *server.Call, plainCommand string) error {
 	case err != nil:
 		return err
 	case moved:
-		effect := c.Effect(plainCommand).Args(c.Args[1:3]...)
-		if last > 3 {
-			effect.Word(wordsFor(r.from).side).Word(wordsFor(r.to).side)
-		}
+		c.Effect(plainCommand).Args(c.Args[1:last]...)
 		return nil
 	case !c.CanBlock():
 		return c.ReplyNull()
