@@ -155,6 +155,9 @@ func (r *State) acknowledged(c *server.Call, at int) {
 // tendReplicas runs each second.
 func (r *State) tendReplicas() {
 	s, set := r.server, &r.Settings
+	if len(r.Replicas) == 0 {
+		r.lastPing = s.Now() // so that the first comes a whole period after a replica does
+	}
 	// A ping would move the offset that a replica is catching up with for a failover.
 	if r.Master == nil && len(r.Replicas) > 0 && s.Now()-r.lastPing >= set.PingPeriod*1000 && !s.WritesPaused() {
 		r.lastPing = s.Now()

@@ -240,8 +240,9 @@ func (s *Server) serveReadyKeys() {
 		ready := b.ready[0]
 		b.ready, ready.entry.Value.ready = b.ready[1:], false
 		for _, w := range slices.Clone(ready.entry.Value.waits) {
-			e := s.Space.DBs[ready.db].Keys.Peek(ready.entry.Key.Bytes())
-			if w.client.wait == w && (w.EvenIfGone || e != nil && e.Value.Type() == w.Type) {
+			db := s.Space.DBs[ready.db]
+			e := db.Keys.Peek(ready.entry.Key.Bytes())
+			if w.client.wait == w && (w.EvenIfGone || e != nil && e.Value.Type() == w.Type && !s.IsDue(db, e)) {
 				w.client.stopWaiting()
 				w.client.run(w.args, w)
 			}

@@ -76,7 +76,7 @@ func TestAReplicaHidesExpiredFieldsAndKeepsThem(t *testing.T) {
 	n, session := newNode(t, start)
 	session.Do("HSET", "h", "kept", "1")
 	session.Do("HSETEX", "h", "PX", "5", "FIELDS", "1", "gone", "2")
-	n.IsReplica = true
+	session.Do("REPLICAOF", "master", "6379")
 	n.Advance(start.Add(time.Second))
 	for _, command := range []string{"HGET h gone", "HGETALL h", "HVALS h", "HSCAN h 0", "HRANDFIELD h -20 WITHVALUES", "HRANDFIELD h 2"} {
 		session.Feed([]byte(command + "\r\n"))

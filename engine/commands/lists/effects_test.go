@@ -10,6 +10,8 @@ import (
 	"github.com/redglass/redglass/engine/server"
 )
 
+var start = time.Unix(1_700_000_000, 0)
+
 func TestFollowersGetCommandsThatCannotBlock(t *testing.T) {
 	for command, effect := range map[string]string{
 		"BLPOP none l 0":              "LPOP l",
@@ -18,7 +20,7 @@ func TestFollowersGetCommandsThatCannotBlock(t *testing.T) {
 		"BLMOVE l other left right 0": "LMOVE l other left right",
 		"BRPOPLPUSH l l 0":            "RPOPLPUSH l l",
 	} {
-		n, err := engine.New(engine.Options{})
+		n, err := engine.New(engine.Options{Now: start})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -33,7 +35,6 @@ func TestFollowersGetCommandsThatCannotBlock(t *testing.T) {
 }
 
 func TestAnExpiredListWakesNobody(t *testing.T) {
-	start := time.Unix(1_700_000_000, 0)
 	n, err := engine.New(engine.Options{Now: start})
 	if err != nil {
 		t.Fatal(err)
