@@ -52,7 +52,7 @@ func TestEffectsReplayToTheSameDataMuchLater(t *testing.T) {
 		replica.IsReplica = true
 		link := replica.Session()
 		link.Role = server.Master
-		master.Follow(server.ToReplicas, func(_ int, command []byte) { link.Feed(bytes.Clone(command)) })
+		master.Follow(server.ToAOF, func(_ int, command []byte) { link.Feed(bytes.Clone(command)) })
 		session.Do("CONFIG", "SET", "hash-max-listpack-entries", rapid.SampledFrom([]string{"1", "512"}).Draw(t, "entries"))
 		for range 60 {
 			now = now.Add(time.Duration(rapid.IntRange(0, 12).Draw(t, "millis")) * time.Millisecond)
