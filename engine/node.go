@@ -6,6 +6,7 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	"github.com/redglass/redglass/engine/config"
@@ -13,6 +14,7 @@ import (
 	"github.com/redglass/redglass/engine/expiry"
 	"github.com/redglass/redglass/engine/pubsub"
 	"github.com/redglass/redglass/engine/replication"
+	"github.com/redglass/redglass/engine/sentinel"
 	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/persist"
 	"github.com/redglass/redglass/persist/disk"
@@ -42,6 +44,8 @@ type Node struct {
 	Eviction    *eviction.Evictor
 	Store       *persist.Store
 	Replication *replication.State
+	// Sentinel is nil unless the settings have a "sentinel" line, which is what --sentinel adds.
+	Sentinel *sentinel.Sentinel
 
 	disk disk.Disk
 }
@@ -50,6 +54,9 @@ type Node struct {
 func New(options Options) (*Node, error) {
 	n := &Node{Server: server.New(options.Seed, options.Now, options.Host), disk: options.Disk}
 	n.install()
+	if slices.ContainsFunc(options.Settings, func(p config.Pair) bool { return p.Name == "sentinel" }) {
+		n.Sentinel, n.Store.Settings.SavePoints = sentinel.Install(n.Server, n.PubSub), nil
+	}
 	n.Store.Scratch = n.scratch
 	if n.disk == nil && !options.HostKeepsFiles {
 		n.disk, n.Store.Settings.SavePoints = new(disk.Simulated), nil

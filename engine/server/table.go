@@ -82,6 +82,19 @@ func (c *Call) HelpEntry(name, syntax, summary string) {
 	c.Reply.Status("    " + summary)
 }
 
+// KeepOnly drops all commands and INFO sections but the named ones, before the server starts.
+func (s *Server) KeepOnly(commands, sections []string) {
+	all := s.commands.all
+	s.commands = commandTable{}
+	for _, cmd := range all {
+		if name, _, _ := strings.Cut(cmd.Name, "|"); slices.Contains(commands, name) {
+			cmd.Subcommands, cmd.index = nil, nameIndex{}
+			s.commands.add(cmd)
+		}
+	}
+	s.info = slices.DeleteFunc(s.info, func(source infoSource) bool { return !slices.Contains(sections, source.section) })
+}
+
 // AddDebug adds subcommands of DEBUG.
 func (s *Server) AddDebug(commands ...DebugCommand) {
 	s.commands.debug = append(s.commands.debug, commands...)
