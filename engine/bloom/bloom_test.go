@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/redglass/redglass/engine/trace"
 )
 
 const roomy = 1 << 26
@@ -102,4 +104,20 @@ func TestDamagedDataIsRefusedOrUsable(t *testing.T) {
 			t.Fatal("an item was lost")
 		}
 	})
+}
+
+func TestStepsNameTheBitsThatWereSet(t *testing.T) {
+	var hook trace.Hook
+	f, _ := New(Options{0.01, 100, 2}, roomy, &hook)
+	want := make([]byte, len(f.Layers()[0].Bits))
+	hook.Attach(trace.ObserverFunc(func(step trace.Step) {
+		if added, ok := step.(Added); ok {
+			for _, bit := range added.Bits {
+				want[bit/8] |= 0x80 >> (bit % 8)
+			}
+		}
+	}))
+	if added, _ := f.Add([]byte("x"), roomy); !added || !bytes.Equal(f.Layers()[0].Bits, want) {
+		t.Errorf("the filter has %x, but the steps named %x", f.Layers()[0].Bits, want)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/redglass/redglass/engine/sds"
+	"github.com/redglass/redglass/engine/trace"
 )
 
 var defaults = Env{SparseMaxBytes: 3000}
@@ -60,5 +61,30 @@ func TestArbitraryRunsAreSafe(t *testing.T) {
 func TestSelfTest(t *testing.T) {
 	if err := SelfTest(rand.New(rand.NewPCG(1, 2)), defaults.SparseMaxBytes); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestStepsTellTheRegisterAndThePromotion(t *testing.T) {
+	env, s := Env{SparseMaxBytes: 30, Trace: new(trace.Hook)}, New()
+	offers, promotions := 0, 0
+	env.Trace.Attach(trace.ObserverFunc(func(step trace.Step) {
+		switch step := step.(type) {
+		case Promoted:
+			promotions++
+		case Offered:
+			offers++
+			var registers Registers
+			if err := registers.Absorb(step.Sketch); err != nil || registers[step.Register] != max(step.Old, step.Rank) {
+				t.Errorf("register %d is not the higher of %d and %d: %v", step.Register, step.Old, step.Rank, err)
+			}
+		}
+	}))
+	for i := range 20 {
+		if _, err := s.Add([]byte(strconv.Itoa(i)), env); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if offers != 20 || promotions != 1 {
+		t.Errorf("saw %d offers and %d promotions", offers, promotions)
 	}
 }

@@ -1,6 +1,7 @@
 package bloom
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -25,9 +26,10 @@ const (
 	errTooLarge = resp.Error("ERR filter exceeds maximum allowed size (proto-max-bulk-len)")
 )
 
+// maxSize holds a master or an AOF, which may have had a higher setting, only to what the host can bear.
 func maxSize(c *server.Call) int64 {
 	if c.Client.IsObeyed() {
-		return math.MaxInt64
+		return int64(cmp.Or(c.Server.Host.MaxValueBytes, math.MaxInt))
 	}
 	return int64(c.Server.Settings.MaxBulkBytes)
 }
@@ -135,7 +137,7 @@ func add(c *server.Call) error {
 	}
 	if changes > 0 {
 		c.ChangedBy(changes, key, server.ModuleEvents, "bf.add")
-		c.Effect(c.Command.Name).Arg(key).Args(items[:accepted]...) // followers are held to no size limit
+		c.Effect(c.Command.Name).Arg(key).Args(items[:accepted]...) // a follower might not refuse the rest
 	}
 	switch {
 	case !takesMany(c):
