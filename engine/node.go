@@ -24,7 +24,8 @@ import (
 type Options struct {
 	// Seed keys the hash tables and every random draw. A node that strangers can reach needs a secret one.
 	Seed [32]byte
-	Now  time.Time
+	// Now is the Unix epoch if left out.
+	Now time.Time
 	// Settings are read as the lines of redis.conf are, over Redis's defaults.
 	Settings []config.Pair
 	Host     server.Host
@@ -52,6 +53,9 @@ type Node struct {
 
 // New starts a node. It fails on a setting that is unknown or malformed, and on files that cannot be loaded.
 func New(options Options) (*Node, error) {
+	if options.Now.IsZero() {
+		options.Now = time.UnixMilli(0)
+	}
 	n := &Node{Server: server.New(options.Seed, options.Now, options.Host), disk: options.Disk}
 	n.install()
 	if slices.ContainsFunc(options.Settings, func(p config.Pair) bool { return p.Name == "sentinel" }) {
