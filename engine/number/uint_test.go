@@ -6,7 +6,7 @@ import (
 )
 
 func TestParseLooseUint(t *testing.T) {
-	for text, want := range map[string]uint64{"007": 7, " +5": 5, "-1": math.MaxUint64, "18446744073709551615": math.MaxUint64} {
+	for text, want := range map[string]uint64{"007": 7, "\t+5": 5, "-1": math.MaxUint64, "18446744073709551615": math.MaxUint64} {
 		if got, ok := ParseLooseUint([]byte(text)); !ok || got != want {
 			t.Errorf("%q gave %d, %v", text, got, ok)
 		}
