@@ -31,6 +31,9 @@ func BenchmarkListsAndHashes(b *testing.B) {
 				for b.Loop() {
 					session.Feed(request)
 					n.Release()
+					if reply := session.Unsent(); len(reply) == 0 || reply[0] == '-' {
+						b.Fatalf("the reply is %q", reply)
+					}
 					session.Sent(len(session.Unsent()))
 				}
 			})
