@@ -23,6 +23,7 @@ func (s *Server) NowMicros() int64 { return s.clock.micros }
 func (s *Server) Uptime() int64 { return s.Now() - s.clock.started }
 
 func (s *Server) setTime(micros int64) {
+	micros = max(micros, 0) // Go's zero time lies before 1970, where a deadline of 0 would be in the future
 	s.clock.micros, s.clock.millis = micros, micros/1000
 	s.Usage.SetTime(s.clock.millis)
 }
