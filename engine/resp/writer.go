@@ -52,11 +52,17 @@ func (w *Writer) Int(n int) { w.Buf = appendHeader(w.Buf, ':', int64(n)) }
 // Int64 writes an integer.
 func (w *Writer) Int64(n int64) { w.Buf = appendHeader(w.Buf, ':', n) }
 
+// bulkOverhead is the most that a string's framing takes.
+const bulkOverhead = len("$4294967295\r\n\r\n")
+
 // Bulk writes a binary-safe string.
 func (w *Writer) Bulk(b []byte) {
 	if w.Limit > 0 && len(w.Buf)+len(b) > w.Limit {
 		w.Overflowed = true
 		return
+	}
+	if needed := len(b) + bulkOverhead; needed > cap(w.Buf)-len(w.Buf) {
+		w.Buf = slices.Grow(w.Buf, needed+len(w.Buf)) // append grows by a quarter, and so copies a long reply five times
 	}
 	w.Buf = append(append(appendHeader(w.Buf, '$', int64(len(b))), b...), '\r', '\n')
 }
