@@ -6,6 +6,9 @@ import type { Instance } from "./instance.ts";
 const LAYOUT_VERSION = 1;
 const CHUNKS = "chunks";
 
+/** The name of a store's database and of its lock. */
+export const databaseName = (name: string) => `redglass:${name}`;
+
 export class Store {
   readonly #database: IDBDatabase;
   readonly #unlock: () => void;
@@ -18,7 +21,7 @@ export class Store {
   static async open(name: string, onBusy: () => void): Promise<Store> {
     if (typeof indexedDB === "undefined") throw new Error("Storing data needs IndexedDB, which is not available here");
     if (!navigator.locks) throw new Error("Storing data needs a secure context: HTTPS or localhost");
-    const key = `redglass:${name}`;
+    const key = databaseName(name);
     let unlock = await lock(key, { ifAvailable: true });
     while (!unlock) {
       onBusy();
@@ -118,7 +121,7 @@ function lock(name: string, options: LockOptions): Promise<(() => void) | undefi
   });
 }
 
-function result<T>(request: IDBRequest<T>): Promise<T> {
+export function result<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
