@@ -41,28 +41,50 @@ type Command struct {
 	Culprit rune
 }
 
-// Read yields the commands in typed or pasted text. It skips blank lines, comments, code fences and prompts, and lets
+// A Reader finds the commands in typed or pasted text. It skips blank lines, comments, code fences and prompts, and lets
 // a quoted argument run over several lines. In a transcript, which is a text with prompts in it, the lines between
-// prompts are the replies that the author got: they are skipped too, unless isCommand knows their first word.
+// prompts are the replies that the author got: they are skipped too, unless their first word is a command.
+type Reader struct {
+	isCommand    func(word string) bool
+	rest         string
+	line         int
+	inTranscript bool
+}
+
+// NewReader starts at the first line of input.
+func NewReader(input string, isCommand func(word string) bool) *Reader {
+	return &Reader{isCommand: isCommand, rest: strings.ReplaceAll(strings.ReplaceAll(input, "\r\n", "\n"), "\r", "\n")}
+}
+
+// Left is the number of bytes still to read.
+func (r *Reader) Left() int { return len(r.rest) }
+
+// Next returns the next command, if there is one.
+func (r *Reader) Next() (Command, bool) {
+	for r.rest != "" {
+		r.line++
+		first, after, _ := strings.Cut(r.rest, "\n")
+		source, prompted := cutPrompt(strings.TrimLeft(first, margin))
+		r.inTranscript = r.inTranscript || prompted
+		if isFiller(source) || r.inTranscript && !prompted && !looksTyped(source, r.isCommand) {
+			r.rest = after
+			continue
+		}
+		text := r.rest[len(first)-len(source):]
+		command, size := readCommand(text)
+		command.Line = r.line
+		r.line += strings.Count(text[:size], "\n")
+		r.rest = strings.TrimPrefix(text[size:], "\n")
+		return command, true
+	}
+	return Command{}, false
+}
+
+// Read yields all that a [Reader] finds.
 func Read(input string, isCommand func(word string) bool) iter.Seq[Command] {
 	return func(yield func(Command) bool) {
-		rest := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(input)
-		inTranscript := false
-		for line := 1; rest != ""; line++ {
-			first, after, _ := strings.Cut(rest, "\n")
-			source, prompted := cutPrompt(strings.TrimLeft(first, margin))
-			inTranscript = inTranscript || prompted
-			if isFiller(source) || inTranscript && !prompted && !looksTyped(source, isCommand) {
-				rest = after
-				continue
-			}
-			rest = rest[len(first)-len(source):]
-			command, size := readCommand(rest)
-			command.Line = line
-			line += strings.Count(rest[:size], "\n")
-			if rest = strings.TrimPrefix(rest[size:], "\n"); !yield(command) {
-				return
-			}
+		r := NewReader(input, isCommand)
+		for command, ok := r.Next(); ok && yield(command); command, ok = r.Next() {
 		}
 	}
 }
@@ -73,7 +95,7 @@ func isFiller(line string) bool {
 			return true
 		}
 	}
-	return strings.Trim(line, margin+string(wideSpace)) == ""
+	return strings.TrimSpace(strings.Trim(line, margin)) == ""
 }
 
 // looksTyped tells a command from a reply such as the "set" that TYPE prints.

@@ -2,6 +2,7 @@ package console
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -62,17 +63,24 @@ func (e *entry) name() string {
 }
 
 func (e *entry) refuse(command cli.Command) {
-	code := "U+" + strings.ToUpper(strconv.FormatInt(int64(command.Culprit)+0x10000, 16)[1:])
+	if command.Fault == cli.BadQuoting {
+		e.reply, e.failed, e.advice = &cli.Printout{Text: "Invalid argument(s)"}, true, Explain(command)
+	} else {
+		e.problem = Explain(command)
+	}
+}
+
+// Explain says what is wrong with a command that could not be read.
+func Explain(command cli.Command) text.Phrase {
 	switch command.Fault {
 	case cli.CurlyQuote:
-		e.problem = text.Say("console.curly-quote", string(command.Culprit))
+		return text.Say("console.curly-quote", string(command.Culprit))
 	case cli.WideSpace:
-		e.problem = text.Say("console.wide-space")
+		return text.Say("console.wide-space")
 	case cli.HiddenSpace:
-		e.problem = text.Say("console.hidden-space", code)
-	default:
-		e.reply, e.failed, e.advice = &cli.Printout{Text: "Invalid argument(s)"}, true, text.Say("console.quoting")
+		return text.Say("console.hidden-space", fmt.Sprintf("%U", command.Culprit))
 	}
+	return text.Say("console.quoting")
 }
 
 func (l *log) add(e *entry) {

@@ -18,7 +18,7 @@ func (p *Page) Button(label string, run func(), more ...g.Node) g.Node {
 // FileButton opens the browser's file picker. More attributes, such as accept or multiple, go on the input.
 func (p *Page) FileButton(label string, run func([]File), more ...g.Node) g.Node {
 	return h.Label(h.Class("button"), p.T(label),
-		h.Input(h.Type("file"), h.Class("unseen"), p.OnFiles(label, run), g.Group(more)))
+		h.Input(h.Type("file"), p.OnFiles(label, run), g.Group(more)))
 }
 
 // Primary makes a button the one that stands out.
@@ -43,6 +43,9 @@ func (p *Page) Open(render func(*Page) g.Node) { p.dialog = render }
 
 // Close ends the dialog.
 func (p *Page) Close() { p.dialog = nil }
+
+// DialogIsOpen reports whether a dialog is shown.
+func (p *Page) DialogIsOpen() bool { return p.dialog != nil }
 
 // Dialog lays out a dialog's title, body and buttons.
 func Dialog(title, body g.Node, buttons ...g.Node) g.Node {
@@ -75,11 +78,12 @@ func (p *Page) Notify(id string, args ...any) {
 func (p *Page) Warn(id string, args ...any) { p.addNotice(notice{phrase: text.Say(id, args...)}) }
 
 func (p *Page) addNotice(n notice) {
-	p.dismiss(n.phrase.ID)
+	p.Dismiss(n.phrase.ID)
 	p.notices = append(p.notices, n)
 }
 
-func (p *Page) dismiss(id string) {
+// Dismiss takes away a notice, if it is shown.
+func (p *Page) Dismiss(id string) {
 	p.notices = slices.DeleteFunc(p.notices, func(n notice) bool { return n.phrase.ID == id })
 }
 
@@ -103,7 +107,7 @@ func (p *Page) renderNotice(n notice) g.Node {
 	}
 	return h.Div(h.Class("notice"), g.If(n.until == 0, h.Role("alert")), h.P(p.Say(n.phrase)),
 		h.Button(h.Type("button"), h.Class("quiet"), h.Aria("label", p.Text("page.dismiss")),
-			p.OnClick("dismiss:"+n.phrase.ID, func() { p.dismiss(n.phrase.ID) }), Icon("close")))
+			p.OnClick("dismiss:"+n.phrase.ID, func() { p.Dismiss(n.phrase.ID) }), Icon("close")))
 }
 
 // Icon is a small picture from static/icons.css. It is decoration: its button needs a label of its own.

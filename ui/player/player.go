@@ -67,6 +67,9 @@ func (pl *Player) Add(scene *Scene) {
 	pl.playing = len(scene.Frames) > 1
 }
 
+// Clear empties the stage and its history.
+func (pl *Player) Clear() { *pl = Player{ID: pl.ID, Pan: pl.Pan} }
+
 func countFrames(scenes []*Scene) (frames int) {
 	for _, s := range scenes {
 		frames += len(s.Frames)

@@ -1,7 +1,8 @@
 // Builds dist/site from index.html. Whatever it refers to, directly or through `new URL("./file", import.meta.url)`
 // in a script, is compiled into assets/ under a name that holds its hash, and the reference is rewritten.
+// The folders in static/ hold files that the page fetches by name, and are copied as they are.
 
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { compileGo, emptyDirectory, hash } from "./tools.ts";
@@ -16,10 +17,16 @@ export async function buildSite(): Promise<void> {
   emptyDirectory(`${SITE}/assets`);
   const page = await rewrite("index.html", PAGE_REFERENCE, "assets/");
   writeFileSync(`${SITE}/index.html`, page);
+  for (const entry of readdirSync("static", { withFileTypes: true })) {
+    if (entry.isDirectory()) cpSync(`static/${entry.name}`, `${SITE}/static/${entry.name}`, { recursive: true });
+  }
 
   // The service worker keeps one name, beside the page, because its place decides which URLs it serves.
-  const files = ["./", ...readdirSync(`${SITE}/assets`).map((name) => `assets/${name}`)];
-  const constants = { RELEASE: JSON.stringify(hash(page)), FILES: JSON.stringify(files) };
+  const paths = readdirSync(SITE, { recursive: true, encoding: "utf8" }).sort();
+  const files = paths.filter((path) => statSync(join(SITE, path)).isFile());
+  const release = hash(Buffer.concat(files.map((path) => readFileSync(join(SITE, path)))));
+  const urls = files.map((path) => (path === "index.html" ? "./" : path));
+  const constants = { RELEASE: JSON.stringify(release), FILES: JSON.stringify(urls) };
   writeFileSync(`${SITE}/offline.js`, await bundle("wasm/playground/offline.ts", constants));
 }
 

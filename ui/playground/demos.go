@@ -1,0 +1,79 @@
+package playground
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/ui/workbench"
+)
+
+// A demo is a few commands that the real engine runs in a scratch world, one after the other has been played.
+type demo struct {
+	// name has the catalogue entries "demo.NAME" and "demo.NAME-about".
+	name string
+	// seed is chosen for a picture that shows the point well.
+	seed byte
+	// A beat of several lines sets the scene: only its last line is played.
+	beats []string
+}
+
+func demos() []demo {
+	return []demo{
+		{"rehash", 1, []string{
+			"CONFIG SET hash-max-listpack-entries 0\nHSET cart apple 3 bread 1 cheese 2 dates 12\nHSET cart eggs 6",
+			"HGET cart eggs", "HSET cart flour 1", "HGET cart apple", "HGET cart dates",
+		}},
+		{"skiplist", 1, []string{
+			"CONFIG SET zset-max-listpack-entries 4\n" +
+				"ZADD board 12 ana 25 bo 31 chen 47 dev 58 eli 66 fay 83 hui 95 ivo\nZADD board 70 gus",
+			"ZRANK board hui", "ZREM board fay",
+		}},
+		{"listpack", 1, []string{
+			"CONFIG SET hash-max-listpack-entries 3\nHSET user:1 name Alice",
+			"HSET user:1 age 300", "HSET user:1 name Alexandra", "HSET user:1 city Oslo", "HSET user:1 role admin",
+		}},
+		{"shrink", 1, []string{
+			"CONFIG SET set-max-listpack-entries 0\nSADD tags" + numbered(" t", 1, 20) + "\nSREM tags" + numbered(" t", 5, 20) +
+				"\nSREM tags t4",
+			"SISMEMBER tags t1", "SISMEMBER tags t2", "SISMEMBER tags t3",
+		}},
+	}
+}
+
+func numbered(prefix string, first, last int) string {
+	var words strings.Builder
+	for i := first; i <= last; i++ {
+		words.WriteString(prefix + strconv.Itoa(i))
+	}
+	return words.String()
+}
+
+// A showing is a demo under way.
+type showing struct {
+	demo
+	bench *workbench.Bench
+	// ours is set while the console runs a beat. Any other command is the user's, who then has the stage.
+	ours bool
+}
+
+func show(p *page.Page, d demo) *showing {
+	s := &showing{demo: d, bench: workbench.Scratch(p, d.seed)}
+	s.bench.Console().Note("demo.welcome")
+	s.bench.OnInput = func(in workbench.Input) {
+		if in.Kind == workbench.Feed && !s.ours {
+			s.beats = nil
+		}
+	}
+	return s
+}
+
+func (s *showing) advance(p *page.Page) {
+	console := s.bench.Console()
+	if len(s.beats) > 0 && console.Idle() && s.bench.Player.Finished(p) {
+		console.Enter(s.beats[0])
+		s.beats, s.ours = s.beats[1:], true
+	}
+	s.bench.Advance(p)
+	s.ours = s.ours && !console.Idle()
+}

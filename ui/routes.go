@@ -1,0 +1,43 @@
+package ui
+
+import (
+	g "maragu.dev/gomponents"
+
+	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/ui/playground"
+	"github.com/redglass/redglass/ui/stored"
+)
+
+// routes is the one list of screens, in the order of the navigation.
+func routes(world *stored.World) []*route {
+	return []*route{
+		{section: "", link: "#/", label: "page.playground", make: func() page.Route { return playground.New(world) }},
+	}
+}
+
+type route struct {
+	// section is the first part of the paths that the route serves.
+	section string
+	// link is where the navigation leads, or "" for a route that is not in it. label is a catalogue entry.
+	link, label string
+	// make runs at the first visit.
+	make func() page.Route
+	live page.Route
+}
+
+func (r *route) open() page.Route {
+	if r.live == nil {
+		r.live = r.make()
+	}
+	return r.live
+}
+
+// A route that is a toolbar has buttons in the header.
+type toolbar interface {
+	Tools(*page.Page) g.Node
+}
+
+// A route is taken to run in a scratch world, and the header says so, unless it is worldly and says otherwise.
+type worldly interface {
+	ShowsStoredWorld() bool
+}

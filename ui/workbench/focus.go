@@ -1,0 +1,161 @@
+package workbench
+
+import (
+	"strconv"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"github.com/redglass/redglass/ui/cli"
+	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/ui/player"
+	"github.com/redglass/redglass/visualize"
+	"github.com/redglass/redglass/visualize/recorder"
+)
+
+const maxLabel = 60
+
+// A subject is a key, or a whole database if the key is nil.
+type subject struct {
+	db  int
+	key []byte
+}
+
+// focus is what the stage is about while it shows a still, and what the still was drawn from.
+type focus struct {
+	subject
+	window visualize.Window
+	pinned bool
+	drawn  stamp
+	width  int
+}
+
+// watch applies an input with the recorder on, and plays what it saw.
+func (b *Bench) watch(command cli.Command, in Input) {
+	b.Recorder.Server = b.Node.Server
+	b.observer = &b.Recorder
+	b.Apply(in)
+	b.observer = nil
+	recording := b.Recorder.Take()
+	label := []rune(command.Source[:min(len(command.Source), 4*maxLabel)])
+	if len(label) > maxLabel {
+		label = append(label[:maxLabel], '…')
+	}
+	b.Player.Add(&player.Scene{Label: string(label), Frames: recording.Frames, Detail: recording})
+}
+
+// recording is that of the scene on the stage, if there is one.
+func (b *Bench) recording() (recording recorder.Recording, ok bool) {
+	if scene := b.Player.Scene(); scene != nil {
+		recording, ok = scene.Detail.(recorder.Recording)
+	}
+	return recording, ok
+}
+
+// shown is what is on the stage.
+func (b *Bench) shown() subject {
+	if recording, ok := b.recording(); ok {
+		return subject{recording.DB, recording.Key}
+	}
+	if b.Player.Still == nil {
+		return subject{db: b.dbIndex()}
+	}
+	return b.focus.subject
+}
+
+func (b *Bench) show(s subject, window visualize.Window) {
+	b.focus.subject, b.focus.window = s, window
+	b.drawStill()
+	b.pin(b.focus.pinned)
+}
+
+func (b *Bench) drawStill() {
+	f := &b.focus
+	f.drawn, f.width = b.stamp(), b.Recorder.Width
+	b.Player.Still = recorder.Still(b.Node.Server, f.db, f.key, f.window, f.width)
+}
+
+// refreshStill keeps a still in step with the node and the size of the stage.
+func (b *Bench) refreshStill() {
+	if f := &b.focus; b.Player.Still != nil && (f.drawn != b.stamp() || f.width != b.Recorder.Width) {
+		b.drawStill()
+	}
+}
+
+// ShowKey puts a key of the selected database on the stage, at rest.
+func (b *Bench) ShowKey(name string, window visualize.Window) {
+	b.Recorder.Pin.View = window.View
+	b.show(subject{b.dbIndex(), append([]byte{}, name...)}, window)
+}
+
+// ShowKeyspace puts the selected database's table on the stage.
+func (b *Bench) ShowKeyspace() {
+	b.show(subject{db: b.dbIndex()}, visualize.Window{View: recorder.Keyspace})
+}
+
+// Clear empties the stage and its history.
+func (b *Bench) Clear() {
+	b.Player.Clear()
+	b.focus, b.Recorder.Pin, b.keys.stale = focus{}, recorder.Pin{}, true
+}
+
+func (b *Bench) pan(window visualize.Window) { b.show(b.shown(), window) }
+
+// pin holds the stage on what it shows, or lets it follow each command again.
+func (b *Bench) pin(on bool) {
+	pin := &b.Recorder.Pin
+	switch b.focus.pinned = on; {
+	case on:
+		*pin = recorder.Pin{Key: b.shown().key, View: b.Player.Frame().Window.View}
+		if pin.View == recorder.Keyspace {
+			pin.Key = nil
+		}
+	case pin.View == recorder.Keyspace:
+		*pin = recorder.Pin{}
+	default:
+		pin.Key = nil
+	}
+}
+
+func (b *Bench) renderStageTools(p *page.Page) g.Node {
+	frame, shown := b.Player.Frame(), b.shown()
+	if frame == nil {
+		return nil
+	}
+	var views []string
+	if e := b.Node.Space.DBs[shown.db].Keys.Peek(shown.key); e != nil && shown.key != nil {
+		views = recorder.Views(&e.Value)
+	}
+	return g.Group{
+		g.Map(views, func(view string) g.Node {
+			return p.Button("view."+view, func() {
+				b.Recorder.Pin.View = view
+				b.show(shown, visualize.Window{View: view})
+			}, page.Pressed(view == frame.Window.View))
+		}),
+		p.Button("bench.pin", func() { b.pin(!b.focus.pinned) },
+			h.ID("pin"), page.Pressed(b.focus.pinned), h.Title(p.Text("bench.pin-help"))),
+	}
+}
+
+// RenderMechanisms is the list of views of the server as a whole, for a sidebar.
+func (b *Bench) RenderMechanisms(p *page.Page) g.Node {
+	current := b.Player.Still != nil && b.focus.key == nil
+	return page.Section(p.T("bench.server"), h.Ul(h.Class("menu"),
+		h.Li(p.Button("bench.keyspace", b.ShowKeyspace, g.If(current, h.Aria("current", "true"))))))
+}
+
+func (b *Bench) renderCommandFacts(p *page.Page) g.Node {
+	recording, ok := b.recording()
+	if !ok {
+		return nil
+	}
+	var rows g.Group
+	if cmd := recording.Command; cmd != nil && cmd.Cost != "" {
+		rows = append(rows, page.Fact(p.T("bench.cost"), cmd.Cost))
+	}
+	for _, count := range recording.Work {
+		rows = append(rows, page.Fact(visualize.Translator(p.Lang.Spans).HTML(count.Label), strconv.Itoa(count.N)))
+	}
+	return page.Section(p.T("bench.this-command"), b.Player.RenderHistory(p), g.If(len(rows) > 0, page.Facts(rows)))
+}

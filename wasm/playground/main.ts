@@ -1,0 +1,119 @@
+// The main thread: it loads the module, starts the Worker, forwards what the user does and shows what comes back.
+
+import { download } from "../host/instance.ts";
+import { listen, measure } from "./events.ts";
+import { edited, patch } from "./patch.ts";
+import { describe, type Ending, type FromWorker, type Message, type ToWorker } from "./protocol.ts";
+import { readRecords, watchRecords, writeRecord } from "./records.ts";
+
+/** How long the Worker may be silent before the page offers to stop it. */
+const PATIENCE_MS = 1200;
+
+const root = document.documentElement;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+let module: WebAssembly.Module;
+let worker: Worker | undefined;
+let serial = 0;
+let watchdog: ReturnType<typeof setTimeout> | undefined;
+
+/** Posts messages to Go, and returns their serial number. */
+function send(...messages: Message[]): number {
+  worker?.postMessage({ serial: ++serial, messages } satisfies ToWorker);
+  return serial;
+}
+
+function start(ending: Ending, cause = ""): void {
+  worker?.terminate();
+  worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  worker.onmessage = ({ data }) => receive(data);
+  worker.onerror = (event) => event instanceof ErrorEvent || fail("The Worker could not be loaded");
+  root.removeAttribute("data-ready");
+  const messages: Message[] = [
+    ...readRecords(),
+    ["calm", String(calm.matches)],
+    ["address", location.href],
+    ...measure(true),
+    ["start", navigator.language, ending, cause],
+  ];
+  worker.postMessage({ start: { module, site: document.baseURI }, serial, messages } satisfies ToWorker);
+  lastEnding = ending;
+}
+
+let lastEnding: Ending = "";
+let shown = false;
+
+function receive({ seen, messages, crash }: FromWorker): void {
+  clearTimeout(watchdog);
+  root.removeAttribute("data-busy");
+  if (crash !== undefined) {
+    console.error(crash);
+    // A second crash before the data has loaded would repeat for ever, so Go is told to leave the store alone.
+    if (!shown) fail(crash);
+    else start(lastEnding === "crashed" && !root.hasAttribute("data-ready") ? "crashed-again" : "crashed", crash);
+    shown = false;
+    return;
+  }
+  watchdog = setTimeout(() => root.setAttribute("data-busy", ""), PATIENCE_MS);
+  if (messages.length === 0) return;
+  shown = true;
+  patch(messages.filter(([kind]) => kind === "patch") as string[][], seen);
+  for (const [kind, first, second] of messages) effects[kind]?.(first as string, second as string, seen);
+  const sizes = measure();
+  if (sizes.length > 0) send(...sizes);
+}
+
+const effects: Record<string, (first: string, second: string, seen: number) => void> = {
+  ready: () => root.setAttribute("data-ready", ""),
+  record: writeRecord,
+  go: (fragment) => location.assign(fragment),
+  focus: (id) => document.getElementById(id)?.focus({ preventScroll: true }),
+  // On a touch screen the focus would bring up the keyboard.
+  "offer-focus"(id) {
+    const free = document.activeElement === document.body && matchMedia("(pointer: fine)").matches;
+    if (free) document.getElementById(id)?.focus({ preventScroll: true });
+  },
+  copy: (text) => navigator.clipboard?.writeText(text).catch(console.error),
+  persist: () => navigator.storage?.persist?.(),
+  title(title, language) {
+    document.title = title;
+    root.lang = language;
+  },
+  language(code) {
+    const address = new URL(location.href);
+    address.searchParams.set("lang", code);
+    history.replaceState(null, "", address);
+    send(["address", location.href]);
+  },
+  fill(id, value, seen) {
+    const field = document.getElementById(id) as HTMLInputElement | null;
+    if (field && (edited.get(field) ?? 0) <= seen) field.value = value;
+  },
+  download(name, content) {
+    const href = URL.createObjectURL(new Blob([content]));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  },
+};
+
+/** Go cannot run, so index.html has the words for this. */
+function fail(cause: string): void {
+  worker?.terminate();
+  root.setAttribute("data-failed", "");
+  (document.getElementById("failure-cause") as HTMLElement).textContent = cause;
+}
+
+try {
+  const progress = document.querySelector("progress") as HTMLProgressElement;
+  module = await download(new URL("./playground.wasm", import.meta.url), (fraction) => {
+    progress.value = fraction;
+  });
+  listen(send, () => start("stopped"));
+  watchRecords(send);
+  addEventListener("hashchange", () => send(["address", location.href]));
+  addEventListener("resize", () => send(...measure()));
+  calm.onchange = () => send(["calm", String(calm.matches)]);
+  start("");
+  navigator.serviceWorker?.register("offline.js").catch(console.warn);
+} catch (error) {
+  fail(describe(error));
+}
