@@ -27,6 +27,8 @@ type log struct {
 
 	// These are positions in the history of all that was ever logged.
 	logged, written, synced int64
+	// writtenTo is the file that written falls in, which lags behind file while a switch is queued.
+	writtenTo string
 	// owed is the position that has to be stored before any more replies go out.
 	owed int64
 
@@ -120,15 +122,15 @@ func (s *Store) writeLog(sync bool) {
 	if l.file == "" {
 		return
 	}
-	data, position, ops := l.buf, l.logged, make([]disk.Op, 0, 2)
-	ops = append(ops, appendTo(l.file, l.fileSize, data))
+	file, data, position := l.file, l.buf, l.logged
+	ops := append(make([]disk.Op, 0, 2), appendTo(file, l.fileSize, data))
 	if sync {
-		ops = append(ops, on(disk.Sync, l.file))
+		ops = append(ops, on(disk.Sync, file))
 	}
 	l.buf, l.spare = l.spare, nil
 	l.fileSize, l.size = l.fileSize+int64(len(data)), l.size+int64(len(data))
 	s.insist(ops, func() {
-		if l.written = position; sync {
+		if l.written, l.writtenTo = position, file; sync {
 			l.synced = position
 		}
 		if cap(data) <= keptBuffer {
@@ -170,16 +172,14 @@ func (s *Store) giveUpOnLog(err error) {
 
 func (s *Store) syncInBackground() {
 	l := &s.log
-	file, position := l.file, l.written
+	position := l.written
 	l.lastSync = s.server.Now()
 	s.syncLane.add(func(err error) {
-		if file != l.file {
-			err = nil // it was synced when it was closed, and may be gone by now
-		} else if err == nil {
-			l.synced = max(l.synced, position)
+		if err == nil || l.synced >= position || !s.Settings.AppendOnly { // a file that was closed meanwhile may be gone
+			l.synced, err = max(l.synced, position), nil
 		}
 		s.setLogError(&l.syncErr, err)
-	}, on(disk.Sync, file)).Background = true
+	}, on(disk.Sync, l.writtenTo)).Background = true
 }
 
 // setLogError records the latest outcome of one kind of work on the log.

@@ -105,5 +105,5 @@ func (n *node) digest() string {
 	if err := n.Space.Check(); err != nil {
 		n.t.Fatal(err)
 	}
-	return fmt.Sprintf("%x", digest.Of(n.Space))
+	return digest.Of(n.Space).String()
 }

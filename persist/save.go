@@ -13,7 +13,7 @@ func (s *Store) tempRDB() string { return "temp-" + strconv.Itoa(s.server.Host.P
 func (s *Store) saveIsDue() bool {
 	changes, now := s.server.Changes-s.savedChanges, s.server.Now()
 	return s.saves.scheduled || now >= s.saves.retryAt && slices.ContainsFunc(s.Settings.SavePoints, func(p SavePoint) bool {
-		return changes >= p.Changes && (now-s.savedAt)/second > p.Seconds
+		return s.saves.err != nil || changes >= p.Changes && (now-s.savedAt)/second > p.Seconds
 	})
 }
 
