@@ -190,6 +190,11 @@ test("databases are separate, and a closed one says so", async () => {
   await assert.rejects(a.connect().call("PING"), /database is closed/);
 });
 
+withDatabase("SHUTDOWN ends every connection", {}, async (db) => {
+  await assert.rejects(db.call("SHUTDOWN"), /connection is closed/);
+  await assert.rejects(db.connect().call("PING"), /connection is closed/);
+});
+
 test("open refuses what it cannot honour", async () => {
   await assert.rejects(open({ name: "kept" }), /needs IndexedDB/);
   await assert.rejects(open({ settings: { maxmemory: "lots" } }), /maxmemory/);

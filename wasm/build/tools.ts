@@ -13,7 +13,7 @@ export function compileGo(directory: string): Buffer {
     stdio: "inherit",
     env: { ...process.env, GOOS: "wasip1", GOARCH: "wasm" },
   });
-  return readFileSync(output);
+  return execFileSync("go", ["run", "./wasm/build/straighten"], { input: readFileSync(output), maxBuffer: Infinity });
 }
 
 export function emptyDirectory(path: string): void {

@@ -57,6 +57,9 @@ func (b *switchboard) connection(id uint32) *connection {
 	if c == nil {
 		c = &connection{Client: b.node.Accept("", ""), board: b, id: id}
 		c.Tag, c.Consumed, b.connections[id] = c, countTowardsYield, c
+		if b.node.Store.Stopped() {
+			c.Close()
+		}
 	}
 	return c
 }
