@@ -58,6 +58,7 @@ func (pl *Player) Add(scene *Scene) {
 	if len(scene.Frames) == 0 {
 		return
 	}
+	level(scene.Frames)
 	pl.scenes = append(pl.scenes, scene)
 	for len(pl.scenes) > MaxScenes || len(pl.scenes) > 1 && countFrames(pl.scenes) > MaxFrames {
 		pl.scenes = slices.Delete(pl.scenes, 0, 1)
@@ -65,6 +66,17 @@ func (pl *Player) Add(scene *Scene) {
 	pl.first, pl.last = 0, -1
 	pl.Seek(len(pl.scenes)-1, 0)
 	pl.playing = len(scene.Frames) > 1
+}
+
+// level gives the frames of each view one height, so that the picture stands still from step to step.
+func level(frames []*visualize.Frame) {
+	tallest := map[string]int{}
+	for _, f := range frames {
+		tallest[f.View] = max(tallest[f.View], f.Height)
+	}
+	for _, f := range frames {
+		f.Height = tallest[f.View]
+	}
 }
 
 // Clear empties the stage and its history.

@@ -78,7 +78,7 @@ func (pl *Player) renderCanvas(p *page.Page, frame *visualize.Frame) g.Node {
 	if pl.fitted(p, frame) {
 		class += " fitted"
 	}
-	renderer := visualize.Renderer{Words: p.Lang.Spans, Prefix: pl.ID + "-" + frame.View + "-"}
+	renderer := visualize.Renderer{Words: p.Lang.Spans, Prefix: pl.ID + "-"}
 	if pl.Pan != nil {
 		renderer.Pan = func(w visualize.Window) g.Node { return p.OnClick(pl.ID+"-pan-"+w.String(), func() { pl.Pan(w) }) }
 	}
