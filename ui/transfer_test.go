@@ -75,12 +75,12 @@ func TestAnImportThatDoesNotFitIsNotCalledSaved(t *testing.T) {
 
 func TestExportNamesWhatRedisCannotLoad(t *testing.T) {
 	b := visitEmpty(t)
-	b.Run("SET plain v\nBF.ADD filter x")
-	for choice, hasFilter := range map[string]bool{"store.export-all": true, "store.export-portable": false} {
+	b.Run("SET plain v\nHSET timed f v\nHEXPIRE timed 1000 FIELDS 1 f")
+	for choice, hasTimed := range map[string]bool{"store.export-all": true, "store.export-portable": false} {
 		b.Click("store.export")
-		b.Expect("filter in db 0")
+		b.Expect("timed in db 0")
 		b.Click(choice)
-		if file := b.LastEffect("download")[1]; !strings.Contains(file, "plain") || strings.Contains(file, "filter") != hasFilter {
+		if file := b.LastEffect("download")[1]; !strings.Contains(file, "plain") || strings.Contains(file, "timed") != hasTimed {
 			t.Errorf("%s gave %q", choice, file)
 		}
 	}

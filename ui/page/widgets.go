@@ -77,6 +77,12 @@ func (p *Page) Notify(id string, args ...any) {
 // Warn shows a problem until the user dismisses it.
 func (p *Page) Warn(id string, args ...any) { p.addNotice(notice{phrase: text.Say(id, args...)}) }
 
+// Fault reports a bug that the page has survived: to the user, to the browser's console, and so to any test.
+func (p *Page) Fault(cause string) {
+	p.Warn("page.fault", cause)
+	p.Tell("fault", cause)
+}
+
 func (p *Page) addNotice(n notice) {
 	p.Dismiss(n.phrase.ID)
 	p.notices = append(p.notices, n)

@@ -85,7 +85,7 @@ func TestEveryIDInTheSourceExists(t *testing.T) {
 		area, _, _ := strings.Cut(id, ".")
 		areas[area] = true
 	}
-	looksLikeID := regexp.MustCompile(`^"([a-z]+)(\.[a-zA-Z0-9-]+)+"$`)
+	looksLikeID := regexp.MustCompile(`^"([a-z]+)(\.[a-zA-Z0-9-]*[a-zA-Z0-9])+"$`)
 	isFileName := regexp.MustCompile(`\.(txt|md|svg|png|rdb|aof|conf|json|redis|css)"$`)
 	for _, root := range []string{"..", "../../visualize"} {
 		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {

@@ -79,6 +79,7 @@ type Bench struct {
 	exited  bool
 	// observer watches the input being applied, if anybody does.
 	observer trace.Observer
+	fault    string // of a view, until it has been reported
 	focus    focus
 	keys     keyList
 }
@@ -217,6 +218,10 @@ func (b *Bench) Animate(p *page.Page) {
 	b.keys.advance(p, b.db(), b.stamp())
 	b.refreshStill()
 	b.Player.Advance(p)
+	if b.fault != "" {
+		p.Fault(b.fault)
+		b.fault = ""
+	}
 }
 
 // Advance is Run and Animate, for a bench that only runs while it is shown.

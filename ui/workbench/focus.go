@@ -1,11 +1,13 @@
 package workbench
 
 import (
+	"fmt"
 	"strconv"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/redglass/redglass/engine/trace"
 	"github.com/redglass/redglass/ui/cli"
 	"github.com/redglass/redglass/ui/page"
 	"github.com/redglass/redglass/ui/player"
@@ -33,7 +35,12 @@ type focus struct {
 // watch applies an input with the recorder on, and plays what it saw.
 func (b *Bench) watch(command cli.Command, in Input) {
 	b.Recorder.Server = b.Node.Server
-	b.observer = &b.Recorder
+	b.observer = trace.ObserverFunc(func(step trace.Step) {
+		defer b.survive()
+		if b.fault == "" {
+			b.Recorder.Observe(step)
+		}
+	})
 	b.Apply(in)
 	b.observer = nil
 	recording := b.Recorder.Take()
@@ -42,6 +49,13 @@ func (b *Bench) watch(command cli.Command, in Input) {
 		label = append(label[:maxLabel], '…')
 	}
 	b.Player.Add(&player.Scene{Label: string(label), Frames: recording.Frames, Detail: recording})
+}
+
+// survive keeps a bug in a view from ending the command that it was drawing. Views only read, so the node is sound.
+func (b *Bench) survive() {
+	if cause := recover(); cause != nil {
+		b.fault = fmt.Sprint(cause)
+	}
 }
 
 // recording is that of the scene on the stage, if there is one.
@@ -70,6 +84,7 @@ func (b *Bench) show(s subject, window visualize.Window) {
 }
 
 func (b *Bench) drawStill() {
+	defer b.survive()
 	f := &b.focus
 	f.drawn, f.width = b.stamp(), b.Recorder.Width
 	b.Player.Still = recorder.Still(b.Node.Server, f.db, f.key, f.window, f.width)
@@ -105,7 +120,7 @@ func (b *Bench) pan(window visualize.Window) { b.show(b.shown(), window) }
 func (b *Bench) pin(on bool) {
 	pin := &b.Recorder.Pin
 	switch b.focus.pinned = on; {
-	case on:
+	case on && b.Player.Frame() != nil:
 		*pin = recorder.Pin{Key: b.shown().key, View: b.Player.Frame().Window.View}
 		if pin.View == recorder.Keyspace {
 			pin.Key = nil

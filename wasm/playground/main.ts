@@ -65,6 +65,7 @@ function receive({ seen, messages, crash }: FromWorker): void {
 const effects: Record<string, (first: string, second: string, seen: number) => void> = {
   ready: () => root.setAttribute("data-ready", ""),
   record: writeRecord,
+  fault: (cause) => console.error(cause),
   go: (fragment) => location.assign(fragment),
   focus: (id) => document.getElementById(id)?.focus({ preventScroll: true }),
   // On a touch screen the focus would bring up the keyboard.

@@ -57,7 +57,7 @@ func Show(t testing.TB, route func(*page.Page) page.Route) *Tab {
 }
 
 // Send gives the page messages, and then turns until nothing more is due at once.
-// It fails the test if the page shows a gap in the catalogue.
+// It fails the test if the page shows a gap in the catalogue, or reports a fault.
 func (tab *Tab) Send(messages ...page.Message) {
 	tab.t.Helper()
 	for again := true; again; messages = nil {
@@ -69,6 +69,8 @@ func (tab *Tab) Send(messages ...page.Message) {
 				if _, gap, found := strings.Cut(m[2], text.Missing); found {
 					tab.t.Fatalf("the catalogue lacks %.60s", gap)
 				}
+			case "fault":
+				tab.t.Fatal(m[1])
 			case "wake":
 				tab.wakeAt = tab.Now + int64(m.Int(1))
 			default:
@@ -114,6 +116,7 @@ func (tab *Tab) Press(key, value string) { tab.t.Helper(); tab.Event("key", "con
 // Run enters text in the first console, and returns the last reply in the page.
 func (tab *Tab) Run(input string) string {
 	tab.t.Helper()
+	tab.Event("input", "console-1", input)
 	tab.Press("Enter", input)
 	return tab.Last("data-reply")
 }
