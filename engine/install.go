@@ -20,6 +20,7 @@ import (
 	"github.com/redglass/redglass/engine/monitoring"
 	"github.com/redglass/redglass/engine/pubsub"
 	"github.com/redglass/redglass/engine/replication"
+	"github.com/redglass/redglass/engine/scripting"
 	"github.com/redglass/redglass/engine/tracking"
 	"github.com/redglass/redglass/persist"
 )
@@ -47,6 +48,8 @@ func (n *Node) install() {
 	hashes.Install(s, n.Expiry)
 	n.Eviction = eviction.Install(s)
 	n.Store = persist.Install(s)
+	n.Scripting = scripting.Install(s)
+	n.Store.Libraries = n.Scripting
 	n.Replication = replication.Install(s, n.Store)
 
 	configuration.Install(s)

@@ -14,6 +14,7 @@ import (
 	"github.com/redglass/redglass/engine/expiry"
 	"github.com/redglass/redglass/engine/pubsub"
 	"github.com/redglass/redglass/engine/replication"
+	"github.com/redglass/redglass/engine/scripting"
 	"github.com/redglass/redglass/engine/sentinel"
 	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/persist"
@@ -44,6 +45,7 @@ type Node struct {
 	Expiry      *expiry.Cycle
 	Eviction    *eviction.Evictor
 	Store       *persist.Store
+	Scripting   *scripting.Engine
 	Replication *replication.State
 	// Sentinel is nil unless the settings have a "sentinel" line, which is what --sentinel adds.
 	Sentinel *sentinel.Sentinel

@@ -30,8 +30,18 @@ type census struct {
 	bytes, visited int
 }
 
-// MemoryInUse returns the bytes of the values that can still be reached.
+// MemoryInUse returns the bytes of the values that can still be reached, and pays for counting them.
 func (vm *VM) MemoryInUse() int {
+	c := vm.takeCensus()
+	vm.live = c.bytes
+	vm.Spend(c.visited)
+	return c.bytes
+}
+
+// Footprint is MemoryInUse for an onlooker: it costs a running script nothing.
+func (vm *VM) Footprint() int { return vm.takeCensus().bytes }
+
+func (vm *VM) takeCensus() census {
 	c := census{vm: vm, seen: map[any]struct{}{}}
 	if vm.Globals != nil {
 		c.visit(vm.Globals)
@@ -52,9 +62,7 @@ func (vm *VM) MemoryInUse() int {
 		c.pending = c.pending[:len(c.pending)-1]
 		c.open(last)
 	}
-	vm.live = c.bytes
-	vm.Spend(c.visited)
-	return c.bytes
+	return c
 }
 
 func (c *census) isNew(identity any) bool {

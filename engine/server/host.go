@@ -14,6 +14,9 @@ type Host struct {
 	Sleep func(time.Duration)
 	// Poll serves other connections from inside a long script. Without it, scripts have an instruction budget.
 	Poll func()
+	// Abandon is given the error of a script that a limit stopped after it wrote. The host then drops the node without
+	// draining it, and builds another from what is stored. Without it, the writes stand, as after any error in a script.
+	Abandon func(reply string)
 	// Entropy fills b from a cryptographic source. Without it, commands that make secrets are refused.
 	Entropy func(b []byte)
 	// Files reaches the two files that people edit: ConfigFile and the aclfile. Without it, there are none.
