@@ -2,6 +2,7 @@ package persist
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/server"
@@ -32,7 +33,7 @@ func (s *Store) debugReload(c *server.Call) error {
 	s.expireDueKeys()
 	var answer func(error)
 	file := s.saveNow(func(err error) { answer(either(err, errSave)) })
-	if err := s.loadNow(file, !flush); err != nil {
+	if err := s.loadNow(slices.Concat(file...), !flush); err != nil {
 		answer = func(error) {}
 		return s.explain(err, errReloadRDB)
 	}

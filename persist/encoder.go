@@ -17,6 +17,7 @@ type encoder struct {
 	// db is the database that the bytes so far have left selected.
 	db  int
 	key rdb.Key
+	sum rdb.Sum
 }
 
 func (s *Store) newEncoder(commands bool) *encoder {
@@ -98,30 +99,44 @@ func (e *encoder) selectDB(id int, db *keyspace.DB) {
 	e.db = id
 }
 
-// end finishes the file. The sum covers the bytes that have been taken out of Buf.
-func (e *encoder) end(sum rdb.Sum) {
+// end returns the last piece of the file.
+func (e *encoder) end() []byte {
 	switch {
 	case e.commands:
 	case e.store.Settings.Checksum:
-		e.End(&sum)
+		e.End(&e.sum)
 	default:
 		e.End(nil)
 	}
+	return e.Buf
 }
 
-// encodeAll returns an RDB file of the keys that wanted accepts, or of all if that is nil.
-func (s *Store) encodeAll(aux []Field, wanted func(db int, e *keyspace.Entry) bool) []byte {
+// take returns the bytes so far, and goes on in another buffer.
+func (e *encoder) take(next []byte) (piece []byte) {
+	if e.store.Settings.Checksum && !e.commands {
+		e.sum.Add(e.Buf)
+	}
+	piece, e.Buf = e.Buf, next[:0]
+	return piece
+}
+
+// encodeAll returns the pieces of an RDB file of the keys that wanted accepts, or of all if that is nil.
+func (s *Store) encodeAll(aux []Field, wanted func(db int, e *keyspace.Entry) bool) (pieces [][]byte) {
 	e := s.newEncoder(false)
 	e.begin(false, aux)
 	s.quietly(func() {
 		for id, db := range s.server.Space.DBs {
 			for entry := range db.Keys.All() {
-				if wanted == nil || wanted(id, entry) {
-					e.entry(id, db, entry).Finish()
+				if wanted != nil && !wanted(id, entry) {
+					continue
+				}
+				for rest, more := e.entry(id, db, entry), true; more; more = rest != nil && rest() {
+					if len(e.Buf) >= stepBytes {
+						pieces = append(pieces, e.take(make([]byte, stepBytes+stepBytes/8)))
+					}
 				}
 			}
 		}
 	})
-	e.end(0)
-	return e.Buf
+	return append(pieces, e.end())
 }

@@ -79,6 +79,10 @@ func publish(temp, name, dir string) []disk.Op {
 }
 
 // replaceFile is publish for content that is all at hand.
-func replaceFile(temp, name, dir string, content []byte) []disk.Op {
-	return append([]disk.Op{on(disk.Create, temp), appendTo(temp, 0, content)}, publish(temp, name, dir)...)
+func replaceFile(temp, name, dir string, pieces ...[]byte) []disk.Op {
+	ops, size := []disk.Op{on(disk.Create, temp)}, int64(0)
+	for _, piece := range pieces {
+		ops, size = append(ops, appendTo(temp, size, piece)), size+int64(len(piece))
+	}
+	return append(ops, publish(temp, name, dir)...)
 }

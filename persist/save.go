@@ -30,8 +30,8 @@ func (s *Store) saved(changes int64) {
 	_ = s.review()
 }
 
-// saveNow encodes all of the data in this turn, as SAVE does, and returns the file that it queues.
-func (s *Store) saveNow(done func(error)) []byte {
+// saveNow encodes all of the data in this turn, as SAVE does, and returns the pieces of the file that it queues.
+func (s *Store) saveNow(done func(error)) [][]byte {
 	if s.isDoing(Saving) {
 		s.abortJob() // it would put older data in place
 	}
@@ -45,7 +45,7 @@ func (s *Store) saveNow(done func(error)) []byte {
 			s.server.Log("Cannot save " + s.Settings.DBFileName + ": " + err.Error())
 		}
 		done(err)
-	}, replaceFile(s.tempRDB(), s.Settings.DBFileName, ".", file)...)
+	}, replaceFile(s.tempRDB(), s.Settings.DBFileName, ".", file...)...)
 	return file
 }
 

@@ -40,7 +40,6 @@ type Snapshot struct {
 	walk    *keyspace.Snapshot
 	out     *encoder
 	spare   []byte
-	sum     rdb.Sum
 
 	large *keyspace.Entry
 	rest  rdb.Rest
@@ -90,19 +89,17 @@ func (s *Snapshot) Step() (piece []byte, last bool, err error) {
 	hook.Attach(s.observer)
 	s.observer = nil
 	if last {
-		s.out.end(s.sum)
 		s.Abort()
-	} else if s.store.Settings.Checksum && !s.out.commands {
-		s.sum.Add(s.out.Buf)
+		return s.out.end(), true, nil
 	}
-	piece, s.out.Buf = s.out.Buf, s.spare[:0]
-	s.spare = piece
-	return piece, last, nil
+	s.spare = s.out.take(s.spare)
+	return s.spare, false, nil
 }
 
 // Abort ends the snapshot if it is still running.
 func (s *Snapshot) Abort() {
 	if s.store.snapshot == s {
+		s.store.quietly(s.rest.Finish)
 		s.walk.End()
 		s.store.snapshot = nil
 	}

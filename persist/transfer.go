@@ -100,7 +100,7 @@ func (i *Import) beginLoad(file []byte) { i.load, i.file = i.store.BeginLoad(fil
 func (i *Import) Step() (done bool, err error) {
 	if i.load == nil {
 		if done, err = i.replay.step(); done {
-			i.beginLoad(i.replay.store.encodeAll(nil, nil))
+			i.beginLoad(slices.Concat(i.replay.store.encodeAll(nil, nil)...))
 			i.replay, i.share = nil, replayShare
 		}
 		return false, err
@@ -173,12 +173,12 @@ type KeyName struct {
 // Export returns the data as a dump.rdb, and names the keys in it that Redis 7.2 could not load: hashes whose fields
 // have deadlines, and Bloom filters. With portable set, those are named but left out.
 func (s *Store) Export(portable bool) (file []byte, unportable []KeyName) {
-	file = s.encodeAll(nil, func(db int, e *keyspace.Entry) bool {
+	pieces := s.encodeAll(nil, func(db int, e *keyspace.Entry) bool {
 		if rdb.TagOf(&e.Value).IsPortable() {
 			return true
 		}
 		unportable = append(unportable, KeyName{db, e.Key.String()})
 		return !portable
 	})
-	return file, unportable
+	return slices.Concat(pieces...), unportable
 }

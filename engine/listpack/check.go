@@ -33,7 +33,11 @@ func check(data []byte) error {
 	}
 	count := 0
 	for entries := data[HeaderSize:end]; len(entries) > 0; count++ {
-		size, ok := checkEntry(entries)
+		size := int(shortSizes[entries[0]])
+		ok := size <= len(entries) && size > 0 && int(entries[size-1]) == size-1
+		if size == 0 {
+			size, ok = checkEntry(entries)
+		}
 		if !ok {
 			return errEntry
 		}
@@ -45,14 +49,13 @@ func check(data []byte) error {
 	return nil
 }
 
+// checkEntry is for an entry whose first byte does not give its size.
 func checkEntry(b []byte) (size int, ok bool) {
 	e := encodingOf(b[0])
 	if size = e.headSize(); e > Int64 || size > len(b) {
 		return 0, false
 	}
 	switch e {
-	case String6:
-		size += int(b[0] & 0x3F)
 	case String12:
 		size += int(binary.BigEndian.Uint16(b) & 0xFFF)
 	case String32:

@@ -1,6 +1,10 @@
 package lzf
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+)
 
 const tableSize = 1 << 16
 
@@ -63,6 +67,11 @@ func matchLength(earlier, rest []byte) int {
 		longest = max(longest, unchecked)
 	}
 	length := minMatch
+	for ; length+8 <= longest; length += 8 {
+		if differ := binary.LittleEndian.Uint64(earlier[length:]) ^ binary.LittleEndian.Uint64(rest[length:]); differ != 0 {
+			return length + bits.TrailingZeros64(differ)/8
+		}
+	}
 	for length < longest && earlier[length] == rest[length] {
 		length++
 	}

@@ -10,6 +10,7 @@ package lzf
 import (
 	"errors"
 	"math"
+	"slices"
 )
 
 const (
@@ -29,11 +30,15 @@ var ErrCorrupt = errors.New("invalid LZF compressed string")
 
 // Decompress returns the size bytes that src stands for. It trusts neither: a size that src could not possibly give is
 // refused before anything is allocated.
-func Decompress(src []byte, size int) ([]byte, error) {
+func Decompress(src []byte, size int) ([]byte, error) { return AppendDecompressed(nil, src, size) }
+
+// AppendDecompressed is [Decompress] that adds the bytes to dst.
+func AppendDecompressed(dst, src []byte, size int) ([]byte, error) {
 	if size < 0 || size > len(src)*maxExpansion {
 		return nil, ErrCorrupt
 	}
-	out, n := make([]byte, size), 0
+	dst = slices.Grow(dst, size)[:len(dst)+size]
+	out, n := dst[len(dst)-size:], 0
 	for len(src) > 0 {
 		first := int(src[0])
 		if first < maxLiterals {
@@ -41,8 +46,12 @@ func Decompress(src []byte, size int) ([]byte, error) {
 			if length >= len(src) || length > size-n {
 				return nil, ErrCorrupt
 			}
-			n += copy(out[n:], src[1:1+length])
-			src = src[1+length:]
+			if length <= word && word < len(src) && n+word <= size {
+				*(*[word]byte)(out[n:]) = [word]byte(src[1:])
+			} else {
+				copy(out[n:], src[1:1+length])
+			}
+			n, src = n+length, src[1+length:]
 			continue
 		}
 		length, itemSize := first>>5+2, 2
@@ -56,13 +65,24 @@ func Decompress(src []byte, size int) ([]byte, error) {
 		if from < 0 || length > size-n {
 			return nil, ErrCorrupt
 		}
-		for end := n + length; n < end; { // a repeat may overlap what it writes
-			n += copy(out[n:end], out[from:n])
-		}
-		src = src[itemSize:]
+		repeat(out, n, from, length)
+		n, src = n+length, src[itemSize:]
 	}
 	if n != size {
 		return nil, ErrCorrupt
 	}
-	return out, nil
+	return dst, nil
+}
+
+// word is how many bytes are copied in place of fewer, since a fixed size is much quicker. The extra ones are overwritten.
+const word = 16
+
+func repeat(out []byte, to, from, length int) {
+	if length <= word && from+length <= to && to+word <= len(out) {
+		*(*[word]byte)(out[to:]) = [word]byte(out[from:])
+		return
+	}
+	for end := to + length; to < end; { // a repeat may overlap what it writes
+		to += copy(out[to:end], out[from:to])
+	}
 }

@@ -319,16 +319,18 @@ func (h *Hash) checkPairs() error {
 	if h.pack.Len()%h.Stride() != 0 {
 		return errors.New("hash: a field lacks its value")
 	}
-	seen, previous := make(map[string]bool, h.Len()), int64(1)
+	if !h.pack.Distinct(h.Stride()) {
+		return errors.New("hash: a field is repeated")
+	}
+	if h.Stride() == 2 {
+		return nil
+	}
+	previous := int64(1)
 	for f := range h.All {
-		name := f.Name.String()
-		if seen[name] {
-			return errors.New("hash: a field is repeated")
-		}
 		if expiresBefore(f.Deadline, previous) {
 			return errors.New("hash: fields are not in the order of their deadlines")
 		}
-		seen[name], previous = true, f.Deadline
+		previous = f.Deadline
 	}
 	return nil
 }

@@ -260,11 +260,7 @@ func (s *Set) Check() error {
 	if err := s.packed.Check(); err != nil {
 		return err
 	}
-	seen := make(map[string]struct{}, s.Len())
-	for v := range s.All() {
-		seen[v.String()] = struct{}{}
-	}
-	if len(seen) != s.Len() {
+	if !s.packed.Distinct(1) {
 		return errRepeatedMember
 	}
 	return nil

@@ -277,22 +277,26 @@ func (z *ZSet) checkPacked() error {
 	if z.packed.Len()%2 != 0 {
 		return errors.New("a member has no score")
 	}
-	seen := make(map[string]struct{}, z.Len())
 	var previous Element
+	var digits listpack.Scratch
 	for pos := z.packed.First(); pos != listpack.None; {
 		var member, score listpack.Value
+		isFirst := pos == z.packed.First()
 		member, pos = z.packed.Read(pos)
 		score, pos = z.packed.Read(pos)
-		if _, ok := number.ParseFloat(score.Text); !ok && !score.IsInt() {
+		cut, ok := skiplist.Before(float64(score.Int), member.Bytes(&digits)), true
+		if !score.IsInt() {
+			cut.Score, ok = number.ParseFloat(score.Text)
+		}
+		if !ok {
 			return errors.New("a score is not a number")
 		}
-		cut := skiplist.Before(scoreOf(score), member.AppendTo(nil))
-		if len(seen) > 0 && !previous.precedes(&cut, 0) {
+		if !isFirst && !previous.precedes(&cut, 0) {
 			return errors.New("the elements are out of order")
 		}
-		seen[string(cut.Member)], previous = struct{}{}, Element{member, cut.Score}
+		previous = Element{member, cut.Score}
 	}
-	if len(seen) != z.Len() {
+	if !z.packed.Distinct(2) {
 		return errRepeatedMember
 	}
 	return nil

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -17,7 +18,7 @@ func (s *Stream) Check() (err error) {
 		}
 	})
 	for g := range s.Groups() {
-		err = errors.Join(err, g.check())
+		err = errors.Join(err, g.Check())
 		footprint += g.footprint()
 	}
 	if err == nil && footprint != s.footprint {
@@ -30,24 +31,15 @@ func (s *Stream) checkEntries() error {
 	var length int64
 	var first, last ID
 	for n := range s.nodes.All() {
-		if err := n.check(); err != nil {
+		nodeFirst, nodeLast, err := n.check(last)
+		if err != nil {
 			return err
 		}
-		if length > 0 && !last.Less(n.master) {
-			return fmt.Errorf("stream: node %v overlaps the one before", n.master)
-		}
-		for e := range n.Entries() {
-			if e.Deleted() {
-				continue
-			}
-			if !last.Less(e.ID) || e.ID.Less(n.master) || s.LastID.Less(e.ID) {
-				return fmt.Errorf("stream: entry %v is out of order", e.ID)
-			}
-			if length++; length == 1 {
-				first = e.ID
-			}
-			last = e.ID
-		}
+		live, _ := n.Count()
+		length, first, last = length+live, cmp.Or(first, nodeFirst), nodeLast
+	}
+	if s.LastID.Less(last) {
+		return fmt.Errorf("stream: entry %v is past the last ID", last)
 	}
 	if length != s.length || first != s.firstID {
 		return fmt.Errorf("stream: found %d entries from %v, but counted %d from %v", length, first, s.length, s.firstID)
@@ -55,7 +47,8 @@ func (s *Stream) checkEntries() error {
 	return nil
 }
 
-func (g *Group) check() error {
+// Check returns an error unless each pending entry is held by exactly one consumer.
+func (g *Group) Check() error {
 	held := 0
 	for c := range g.Consumers() {
 		for p := range c.pending.All() {
@@ -87,7 +80,9 @@ func (c *checker) next() (v listpack.Value) {
 
 func (c *checker) skip(elements int64) {
 	for ; elements > 0 && !c.bad; elements-- {
-		c.next()
+		if c.bad = c.pos == listpack.None; !c.bad {
+			c.pos = c.pack.Next(c.pos)
+		}
 	}
 }
 
@@ -103,8 +98,12 @@ func (c *checker) upTo(most int64) int64 {
 	return n
 }
 
-// check returns an error unless the node's listpack has the layout that reading it relies on.
-func (n *Node) check() error {
+// check returns an error unless the node's listpack has the layout that reading it relies on, and its live entries rise
+// from after. It returns the first of those, or zero, and the last, or after.
+func (n *Node) check(after ID) (first, last ID, err error) {
+	if last = after; !after.IsZero() && !after.Less(n.master) {
+		return first, last, fmt.Errorf("stream: node %v overlaps the one before", n.master)
+	}
 	c, most := checker{pack: &n.pack, pos: n.pack.First()}, int64(n.pack.Size())
 	live, deleted, masterFields := c.upTo(most), c.upTo(most), c.upTo(most)
 	c.skip(masterFields)
@@ -114,8 +113,7 @@ func (n *Node) check() error {
 		start := c.pos
 		flags := c.upTo(flagDeleted | flagSameFields)
 		c.bad = c.bad || c.pos-start != listpack.Int(flags).EntrySize()
-		c.integer()
-		c.integer()
+		id := ID{n.master.Ms + uint64(c.integer()), n.master.Seq + uint64(c.integer())}
 		head, body := int64(headElements), masterFields
 		if flags&flagSameFields == 0 {
 			head, body = head+1, 2*c.upTo(most)
@@ -125,13 +123,14 @@ func (n *Node) check() error {
 			c.bad = true
 		}
 		if flags&flagDeleted == 0 {
-			live--
+			c.bad = c.bad || !last.Less(id) || id.Less(n.master)
+			live, first, last = live-1, cmp.Or(first, id), id
 		} else {
 			deleted--
 		}
 	}
 	if c.bad || live != 0 || deleted != 0 {
-		return fmt.Errorf("stream: node %v is malformed", n.master)
+		err = fmt.Errorf("stream: node %v is malformed or out of order", n.master)
 	}
-	return nil
+	return first, last, err
 }

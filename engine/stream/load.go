@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -9,15 +10,16 @@ import (
 
 // AdoptNode adds a copy of a stored node, which may come from anywhere, after the others.
 //
-// To load a stream, adopt its nodes in order and set its History. Then, for each group, call CreateGroup, AdoptPending
-// for each of its pending entries, and CreateConsumer and AssignPending for each consumer. End with Check.
+// To load a stream, adopt its nodes in order and then its History. Then, for each group, call CreateGroup, AdoptPending
+// for each of its pending entries, CreateConsumer and AssignPending for each consumer, and [Group.Check].
 func (s *Stream) AdoptNode(master ID, data []byte) error {
 	pack, err := listpack.Load(data, nil)
 	if err != nil {
 		return err
 	}
 	n := &Node{master: master, pack: pack}
-	if err := n.check(); err != nil {
+	first, last, err := n.check(s.LastID)
+	if err != nil {
 		return err
 	}
 	if s.tail != nil && !s.tail.master.Less(master) {
@@ -25,9 +27,16 @@ func (s *Stream) AdoptNode(master ID, data []byte) error {
 	}
 	s.quietly(func() { s.linkNode(n) })
 	live, _ := n.Count()
-	if s.length += live; s.length == live && live > 0 {
-		s.findFirstID()
+	s.length, s.firstID, s.LastID = s.length+live, cmp.Or(s.firstID, first), last
+	return nil
+}
+
+// AdoptHistory sets the History of a stream whose nodes have all been adopted.
+func (s *Stream) AdoptHistory(history History) error {
+	if history.LastID.Less(s.LastID) {
+		return fmt.Errorf("stream: entry %v is past the last ID", s.LastID)
 	}
+	s.History = history
 	return nil
 }
 

@@ -187,8 +187,7 @@ func TestDamagedNodeIsRefusedOrUsable(t *testing.T) {
 			intact := data[at] == byte(value)
 			data[at] = byte(value)
 			s := New(nil)
-			s.LastID = ID{Ms: 1000}
-			if s.AdoptNode(node.Master(), data) != nil || s.Check() != nil {
+			if s.AdoptNode(node.Master(), data) != nil || s.AdoptHistory(History{LastID: ID{Ms: 1000}}) != nil {
 				if intact {
 					t.Fatal("the intact node was refused")
 				}

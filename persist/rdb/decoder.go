@@ -46,6 +46,7 @@ type Decoder struct {
 
 	values
 	record Record
+	name   []byte
 	sum    uint64
 	summed int
 }
@@ -107,8 +108,8 @@ func (d *Decoder) readKey(r *Record) {
 		d.failAt(r.Start, "unknown type of value %d", r.Tag)
 		return
 	}
-	r.Name = d.string()
-	d.digits = d.digits[len(d.digits):] // the name has to outlive the value's strings
+	d.name = append(d.name[:0], d.string()...) // it has to outlive the value's strings
+	r.Name = d.name
 	r.Value, r.Empty = d.value(r.Tag)
 	if !d.ok() && len(r.Name) > 0 {
 		const shown = 60

@@ -51,7 +51,8 @@ func (w *Writer) Key(key *Key) Rest {
 }
 
 // A Rest writes one more piece of a value each time it is called, until it reports that there is no more.
-// Meanwhile the value may be read but not changed, and nothing else may be given to the Writer. A nil Rest is done.
+// It has to be called until then. Meanwhile the value may be read but not changed, and nothing else may be given to the
+// Writer. A nil Rest is done.
 type Rest func() (more bool)
 
 // Finish writes all the pieces.

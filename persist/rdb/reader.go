@@ -15,8 +15,8 @@ type reader struct {
 	data []byte
 	pos  int
 	err  *Error
-	// digits holds strings that were stored as integers. They stay good until forget is called.
-	digits []byte
+	// expanded holds strings that were stored compressed or as integers. They stay good until forget is called.
+	expanded []byte
 }
 
 func (r *reader) ok() bool { return r.err == nil }
@@ -119,14 +119,16 @@ func (r *reader) string() []byte {
 	}
 }
 
-func (r *reader) print(n int64) []byte {
-	start := len(r.digits)
-	r.digits = strconv.AppendInt(r.digits, n, 10)
-	return r.digits[start:len(r.digits):len(r.digits)]
+func (r *reader) print(n int64) []byte { return r.keep(strconv.AppendInt(r.expanded, n, 10)) }
+
+// keep returns the string that has just been appended to expanded.
+func (r *reader) keep(grown []byte) (text []byte) {
+	text, r.expanded = grown[len(r.expanded):len(grown):len(grown)], grown
+	return text
 }
 
 // forget lets go of the strings that were read so far.
-func (r *reader) forget() { r.digits = r.digits[:0] }
+func (r *reader) forget() { r.expanded = r.expanded[:0] }
 
 func (r *reader) compressed() []byte {
 	start, packedSize, size := r.pos, r.length(), r.length()
@@ -135,9 +137,11 @@ func (r *reader) compressed() []byte {
 		r.failAt(start, "a compressed string claims to hold %d bytes", size)
 		return nil
 	}
-	text, err := lzf.Decompress(packed, int(size))
-	r.check(start, err)
-	return text
+	grown, err := lzf.AppendDecompressed(r.expanded, packed, int(size))
+	if r.check(start, err); err != nil {
+		return nil
+	}
+	return r.keep(grown)
 }
 
 // check fails with a structure's own complaint about the bytes that begin at offset.

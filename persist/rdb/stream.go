@@ -75,17 +75,15 @@ func (v *values) stream(tag Tag) *stream.Stream {
 		}
 	})
 	v.skipLengths(1) // the length, which the nodes have told
-	s.LastID, s.EntriesAdded = v.id(), int64(s.Len())
+	history := stream.History{LastID: v.id(), EntriesAdded: int64(s.Len())}
 	if tag >= TagStream2 {
 		v.skipLengths(2) // likewise the first ID
-		s.MaxDeletedID, s.EntriesAdded = v.id(), int64(v.length())
+		history.MaxDeletedID, history.EntriesAdded = v.id(), int64(v.length())
 	}
+	v.check(start, s.AdoptHistory(history))
 	v.each(v.count(), func() { v.group(s, tag) })
 	if tag >= TagStream4 {
 		v.skipProducers()
-	}
-	if v.ok() {
-		v.check(start, s.Check())
 	}
 	return s
 }
@@ -105,6 +103,7 @@ func (v *values) group(s *stream.Stream, tag Tag) {
 	if tag >= TagStream5 {
 		v.each(v.count(), func() { v.check(v.pos, g.AssignPending(v.rawID(), nobody(g))) })
 	}
+	v.check(v.pos, g.Check())
 }
 
 // nobody returns the consumer that stands for none. It holds the entries that Redis 8.8's XNACK took from their owners.

@@ -73,7 +73,8 @@ func (w *Writer) value(tag Tag, o *object.Object) Rest {
 	case TagListQuicklist:
 		return w.list(o.List())
 	case TagSet:
-		return writeTable(w, o.Set().Table(), func(e *dict.Entry[struct{}]) { w.string(e.Key.Bytes()) })
+		w.count(o.Set().Len())
+		return o.Set().Table().Pieces(pieceSize, func(e *dict.Entry[struct{}]) { w.string(e.Key.Bytes()) })
 	case TagSetIntset:
 		w.string(o.Set().Intset().Bytes())
 	case TagSetListpack:
@@ -139,21 +140,6 @@ func (w *Writer) listNode(n *quicklist.Node) {
 	}
 }
 
-// writeTable goes by a scan's cursor, since reads between pieces may move a rehash along. Only a write could start the
-// shrinking that makes a scan repeat an entry.
-func writeTable[V any](w *Writer, table *dict.Dict[V], write func(*dict.Entry[V])) Rest {
-	w.count(table.Len())
-	var cursor uint64
-	return func() bool {
-		for range pieceSize {
-			if cursor = table.Scan(cursor, write); cursor == 0 {
-				return false
-			}
-		}
-		return true
-	}
-}
-
 // skiplist writes from the tail, so that a reader inserts each element at the head, where the search is shortest.
 func (w *Writer) skiplist(list *skiplist.List) Rest {
 	w.count(list.Len())
@@ -182,10 +168,10 @@ func (w *Writer) fields(h *object.Hash) Rest {
 	if earliest != 0 {
 		w.int64(earliest)
 	}
-	if table := h.Table(); table != nil {
-		return writeTable(w, table, func(e *dict.Entry[sds.String]) { write(h.FieldOf(e)) })
-	}
 	w.count(h.Len())
+	if table := h.Table(); table != nil {
+		return table.Pieces(pieceSize, func(e *dict.Entry[sds.String]) { write(h.FieldOf(e)) })
+	}
 	for f := range h.All {
 		write(f)
 	}

@@ -105,7 +105,11 @@ func BenchmarkPersistence(b *testing.B) {
 		ours, theirs := start(b, servers.Redglass, flags...), start(b, servers.Redis7, flags...)
 		ours.fill(d.count, d.command)
 		theirs.fill(d.count, d.command)
-		for _, job := range [][2]string{{"save", "SAVE"}, {"load", "DEBUG RELOAD NOSAVE"}, {"replay", "DEBUG LOADAOF"}} {
+		for _, job := range [][2]string{{"replay", "DEBUG LOADAOF"}, {"save", "SAVE"}, {"load", "DEBUG RELOAD NOSAVE"}} {
+			if job[0] == "save" { // with the log on, we would follow each load with a rewrite
+				ours.do("CONFIG", "SET", "appendonly", "no")
+				theirs.do("CONFIG", "SET", "appendonly", "no")
+			}
 			rate := func(p *peer) func() float64 {
 				return func() float64 {
 					began := time.Now()
