@@ -12,6 +12,7 @@ import (
 	"github.com/redglass/redglass/engine/commands/introspection"
 	"github.com/redglass/redglass/engine/commands/keys"
 	"github.com/redglass/redglass/engine/commands/lists"
+	"github.com/redglass/redglass/engine/commands/migrate"
 	"github.com/redglass/redglass/engine/commands/streams"
 	"github.com/redglass/redglass/engine/commands/strings"
 	"github.com/redglass/redglass/engine/commands/transactions"
@@ -51,6 +52,7 @@ func (n *Node) install() {
 	n.Scripting = scripting.Install(s)
 	n.Store.Libraries = n.Scripting
 	n.Replication = replication.Install(s, n.Store)
+	migrate.Install(s, n.Store)
 
 	configuration.Install(s)
 }

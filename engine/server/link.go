@@ -36,6 +36,9 @@ func (l *Link) LocalAddr() string { return l.conn.LocalAddr }
 // Waiting returns the number of commands that have no reply yet.
 func (l *Link) Waiting() int { return len(l.waiting) }
 
+// Backlog returns the number of bytes that the host has not sent yet.
+func (l *Link) Backlog() int { return l.conn.Backlog() }
+
 // Send sends a command, if the link is open. replied may be nil; the reply that it is given is good only during the call.
 func (l *Link) Send(replied func(resp.Value), args ...string) {
 	if l.IsOpen() {

@@ -10,6 +10,7 @@ const (
 	PausedByClient PauseCause = iota
 	PausedByFailover
 	PausedByShutdown
+	PausedByMigration
 	pauseCauses
 )
 
