@@ -52,6 +52,7 @@ func Install(s *server.Server) *Evictor {
 	})
 	s.AddInfo("stats", func(info *server.Info) { info.Field("evicted_keys", s.Stats.Evicted) })
 	s.AddInfo("memory", func(info *server.Info) { info.Field("maxmemory_policy", e.Policy) })
+	installClientLimit(s)
 	return e
 }
 

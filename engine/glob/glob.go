@@ -3,6 +3,9 @@
 // Only the last star is ever retried, so a match takes at most len(pattern) × len(text) steps and no recursion.
 package glob
 
+// maxStars is where Redis gives up, to protect its stack: a pattern with more runs of stars matches nothing.
+const maxStars = 1000
+
 // Match reports whether pattern matches all of text.
 // As in Redis, empty text matches only the empty pattern; callers that want "*" to match it check for that first.
 func Match[P, T string | []byte](pattern P, text T) bool {
@@ -10,12 +13,18 @@ func Match[P, T string | []byte](pattern P, text T) bool {
 		return len(pattern) == 0
 	}
 	p, t := 0, 0
-	afterStar, starText := -1, 0
+	afterStar, starText, stars := -1, 0, 0
 	for t < len(text) {
 		if p < len(pattern) && pattern[p] == '*' {
 			p++
 			if p == len(pattern) {
 				return true
+			}
+			if pattern[p] != '*' {
+				stars++
+			}
+			if stars > maxStars {
+				return false
 			}
 			afterStar, starText = p, t
 		} else if next, ok := matchByte(pattern, p, text[t]); ok {

@@ -25,7 +25,8 @@ func TestOddPatternsReadAsInRedis(t *testing.T) {
 	}{
 		{"[c-a]", "b", true}, {"[ab", "b", true}, {"[", "[", false}, {"[^", "x", true}, {`a\`, `a\`, true},
 		{"[]", "]", false}, {`[\]]`, "]", true}, {"*", "", false}, {"", "", true},
-		{strings.Repeat("a*", 5000) + "b", strings.Repeat("a", 6000), false},
+		{strings.Repeat("*?", 1000), strings.Repeat("a", 2000), true}, {strings.Repeat("*?", 1001), strings.Repeat("a", 2000), false},
+		{strings.Repeat("a*", 500) + "b", strings.Repeat("a", 6000), false},
 	} {
 		if Match(c.pattern, c.text) != c.want {
 			t.Errorf("Match(%.20q, %.20q) is not %v", c.pattern, c.text, c.want)

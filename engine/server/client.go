@@ -70,6 +70,7 @@ type Client struct {
 	Consumed func(command []byte)
 
 	query         []byte
+	inHand        int // the length of the input whose commands are running
 	parser        resp.RequestParser
 	wait          *wait
 	watches       []*watch
@@ -199,7 +200,7 @@ func (c *Client) SetRESP3(on bool) { c.out.RESP3 = on }
 // Push returns the writer for a message that the client did not ask for.
 // If the client's own command is running, the message is held until that command's reply is whole.
 func (c *Client) Push() *resp.Writer {
-	if s := c.server; s.Current == c {
+	if s := c.server; s.Current == c && s.depth > 0 {
 		s.laterPushes.RESP3 = c.RESP3()
 		return &s.laterPushes
 	}

@@ -5,15 +5,13 @@ import (
 	"fmt"
 )
 
+const replyBuffer = 16 << 10
+
 // Describe returns the client's line in CLIENT LIST. The sizes of its fixed buffers are those of a model.
 func (c *Client) Describe() string {
-	const replyBuffer = 16 << 10
-	now, queued, queuedBytes, argBytes := c.server.Now(), -1, 0, 0
-	if tx := c.Transaction; tx != nil {
-		queued = len(tx.Queued)
-		for _, q := range tx.Queued {
-			queuedBytes += totalLen(q.Args)
-		}
+	now, queued, argBytes := c.server.Now(), -1, 0
+	if c.Transaction != nil {
+		queued = len(c.Transaction.Queued)
 	}
 	if c.running && c.server.depth > 0 {
 		argBytes = totalLen(c.server.calls[0].Args)
@@ -37,9 +35,23 @@ func (c *Client) Describe() string {
 		"cmd=%s user=%s redir=%d resp=%d lib-name=%s lib-ver=%s",
 		c.ID, c.Addr, c.LocalAddr, c.ID, c.Name, (now-c.Created)/1000, (now-c.LastActive)/1000, c.flagLetters(), c.DB,
 		c.Subscriptions[0], c.Subscriptions[1], c.Subscriptions[2], queued,
-		c.QueryLen(), cap(c.query)-len(c.query), argBytes, queuedBytes, replyBuffer, replyBuffer, c.Backlog()-overflow,
-		(overflow+replyBuffer-1)/replyBuffer, overflow, ClientFootprint+cap(c.query)+argBytes+queuedBytes+overflow,
+		c.QueryLen(), cap(c.query)-len(c.query), argBytes, c.queuedBytes(), replyBuffer, replyBuffer, c.Backlog()-overflow,
+		(overflow+replyBuffer-1)/replyBuffer, overflow, c.Footprint()+argBytes,
 		command, user, redirect, protocol, c.LibName, c.LibVersion)
+}
+
+// Footprint returns the bytes that Redis would hold for the client between commands.
+func (c *Client) Footprint() int {
+	return ClientFootprint + cap(c.query) + c.queuedBytes() + max(c.Backlog()-replyBuffer, 0)
+}
+
+func (c *Client) queuedBytes() (n int) {
+	if c.Transaction != nil {
+		for _, queued := range c.Transaction.Queued {
+			n += totalLen(queued.Args)
+		}
+	}
+	return n
 }
 
 func totalLen(args [][]byte) (n int) {

@@ -29,8 +29,8 @@ func (c *Client) Receive(data []byte) {
 	}
 }
 
-// QueryLen returns the number of bytes received and not yet run.
-func (c *Client) QueryLen() int { return len(c.query) }
+// QueryLen returns the number of bytes received and not yet done with.
+func (c *Client) QueryLen() int { return max(len(c.query), c.inHand) }
 
 func (c *Client) runQuery() {
 	if n := c.runCommands(c.query); n > 0 {
@@ -42,6 +42,7 @@ func (c *Client) runQuery() {
 func (c *Client) runCommands(input []byte) (used int) {
 	s := c.server
 	s.Stopwatch()
+	c.inHand = len(input)
 	for used < len(input) && c.wait == nil && !c.closed {
 		if c.Role == Master && s.Refuse.Busy != nil {
 			s.blocking.resumed = append(s.blocking.resumed, c) // a master cannot be refused, so it waits
@@ -67,6 +68,7 @@ func (c *Client) runCommands(input []byte) (used int) {
 		}
 		used += n
 	}
+	c.inHand = 0
 	c.parser.Release()
 	return used
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/redglass/redglass/engine/sds"
@@ -55,7 +56,7 @@ func (s *Server) closeIdleClients() {
 
 // Fits reports whether a string of length + extra bytes is within proto-max-bulk-len.
 func (c *Call) Fits(length, extra int) bool {
-	limit := sds.MaxLen
+	limit := cmp.Or(c.Server.Host.MaxValueBytes, sds.MaxLen)
 	if !c.Client.IsObeyed() {
 		limit = min(limit, c.Server.Settings.MaxBulkBytes)
 	}

@@ -55,7 +55,7 @@ func usage(c *server.Call) error {
 }
 
 func mallocStats(c *server.Call) error {
-	return c.ReplyText("Stats not supported for the current allocator")
+	return c.ReplyText(modelNote)
 }
 
 // A breakdown splits used_memory as Redis does.
