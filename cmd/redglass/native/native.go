@@ -63,7 +63,13 @@ func newLoop(conf *configuration, p poller) (*loop, error) {
 	if l.node, err = engine.New(options); err != nil {
 		return nil, err
 	}
-	l.node.Config.Lookup("port").Then(l.listenTCP)
+	l.node.Config.Lookup("port").Then(func() error {
+		if err := l.listenTCP(); err != nil {
+			l.node.Log(err.Error())
+			return errors.New("Unable to listen on this port. Check server logs.")
+		}
+		return nil
+	})
 	return l, nil
 }
 
