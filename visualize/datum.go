@@ -39,6 +39,9 @@ func Quoted(b []byte) Datum {
 	return d
 }
 
+// Digits returns a number as a Datum, for a place so tight that it may have to be shortened.
+func Digits(n int64) Datum { return Datum{head: strconv.FormatInt(n, 10)} }
+
 // CharacterStart backs up from i to the start of the character that it is in, if it is in one.
 func CharacterStart(b []byte, i int) int {
 	for start := i; start >= 0 && start < len(b) && start > i-utf8.UTFMax; start-- {

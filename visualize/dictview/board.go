@@ -194,7 +194,7 @@ func (b *Board) column(f *v.Frame, c column) (lit v.Rect) {
 
 // chain draws as much of a bucket's chain as fits, always with the entry that the moment is at, and returns its end.
 func (b *Board) chain(f *v.Frame, c column, bucket int, last v.Rect) (end int) {
-	const narrowest, widest = 60, 150
+	const narrowest, widest = 60, 200
 	length := 0
 	for range b.Dict.Chain(c.side, bucket) {
 		length++
@@ -232,16 +232,23 @@ func (b *Board) chain(f *v.Frame, c column, bucket int, last v.Rect) (end int) {
 // entry adds a box no wider than r for key, with its value if there is room for both.
 func (b *Board) entry(f *v.Frame, key []byte, r v.Rect) *v.Shape {
 	const usual = 84
-	name := v.Data(key)
-	r.W = min(r.W, max(name.Width(0)+16, usual))
-	s := f.Box(b.Prefix+v.ElementID(key), r, v.Literal(name))
+	name, value := v.Data(key), v.Phrase{}
 	if b.Values != nil {
-		if value := b.Values(key); !value.IsZero() {
-			return s.Explained("dict.entry", name, value)
+		value = b.Values(key)
+	}
+	text, width := v.Literal(name), name.Width(0)+16
+	if len(value.Args) == 1 && value.ID == "" {
+		if datum, ok := value.Args[0].(v.Datum); ok && width+v.CodeWidth(2, 0)+datum.Width(0) <= r.W {
+			text, width = v.Literal(name, ": ", datum), width+v.CodeWidth(2, 0)+datum.Width(0)
 		}
 	}
-	if name.Width(0)+8 > r.W {
-		s.Detail = s.Text
+	shortened := width-8 > r.W
+	r.W = min(r.W, max(width, usual))
+	s := f.Box(b.Prefix+v.ElementID(key), r, text)
+	if !value.IsZero() && len(text.Args) == 1 {
+		s.Explained("dict.entry", name, value)
+	} else if shortened {
+		s.Detail = text
 	}
 	return s
 }

@@ -20,15 +20,15 @@ type Values func(key []byte) v.Phrase
 func Draw(f *v.Frame, m Moment, values Values) {
 	board := Board{Moment: m, Values: values, Rows: FullRows}
 	board.Draw(f, f.Row(0, 0))
-	board.Pager(f)
 	m.Arithmetic(f)
+	board.Pager(f)
 	m.Tell(f)
 }
 
 // Arithmetic adds a row that shows how the moment's bucket follows from a hash, or the next cursor from this one.
 // At other moments the row stays empty.
 func (m Moment) Arithmetic(f *v.Frame) {
-	row := f.Row(14, 24)
+	row := f.Row(10, 24)
 	if f.Narrow() {
 		row.H = 46
 	}

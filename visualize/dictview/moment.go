@@ -117,6 +117,10 @@ func Read(step trace.Step) (m Moment, ok bool) {
 	case dict.Scanned:
 		m = at(s.Place, nil, v.Visited)
 		m.depth, m.before, m.work = wholeChain, v.Visited, "work.buckets"
+		m.weight = v.Routine
+		for range s.Dict.Chain(s.Side, s.Bucket) {
+			m.weight = v.Notable
+		}
 	default:
 		return m, false
 	}

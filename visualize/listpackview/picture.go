@@ -33,7 +33,8 @@ func (s *Story) draw(f *v.Frame, m marks) {
 	if s.Rows == 0 {
 		note := v.Say("listpack.hint")
 		if m.focus != listpack.None && m.focus < lp.Size()-1 {
-			note = decoded(lp.Entry(m.focus))
+			e := lp.Entry(m.focus)
+			note = v.Say("listpack.decoded", decoded(e), v.Hex(e.Backlen...))
 		}
 		t.Note(note)
 	}
@@ -44,9 +45,9 @@ func (s *Story) lay(f *v.Frame, m marks, rows int) (t *tape.Tape, shown int) {
 	lp, data, count := s.pack, s.pack.Bytes(), s.pack.Len()
 	t = tape.New(f, rows)
 	header := v.ToneIf(m.edited, v.Changed)
-	t.Add(tape.Group{ID: "total", Title: v.Say("listpack.total", lp.Size()), Tone: header,
+	t.Add(tape.Group{ID: "total", Title: v.Say("listpack.total", lp.Size()), Span: 5, Tone: header,
 		Cells: tape.Cells(data[:4], v.Say("listpack.total-detail", lp.Size()))})
-	t.Add(tape.Group{ID: "count", Title: v.Say("listpack.count", count), Tone: header,
+	t.Add(tape.Group{ID: "count", Title: v.Say("listpack.count", count), Span: 3, Tone: header,
 		Cells: tape.Cells(data[4:listpack.HeaderSize], v.Say("listpack.count-detail", count))})
 	s.first = min(s.first, count)
 	if s.first > 0 {

@@ -86,8 +86,10 @@ func (r *Recorder) endCall() {
 		r.endInKeyspace(changed)
 		return
 	}
+	led := slices.ContainsFunc(c.keys, func(k *touched) bool { return k.stepped || k.tone == v.Added })
 	for _, k := range c.keys {
 		switch {
+		case !k.stepped && led && k.tone != v.Added: // a source, which would only put off the result
 		case !k.stepped:
 			k.show(v.Scene{Weight: v.Notable, Draw: func(f *v.Frame) { k.still(f, changed) }})
 		case changed:

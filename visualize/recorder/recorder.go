@@ -15,6 +15,7 @@ import (
 	v "github.com/redglass/redglass/visualize"
 	"github.com/redglass/redglass/visualize/dictview"
 	"github.com/redglass/redglass/visualize/keyspaceview"
+	"github.com/redglass/redglass/visualize/tally"
 	"github.com/redglass/redglass/visualize/valueview"
 )
 
@@ -34,6 +35,7 @@ type Recorder struct {
 	shots            []shot
 	values, keyspace reel
 	call             call
+	tallies          tally.Book
 }
 
 // A Pin holds the stage on one subject. The zero Pin follows each command.
@@ -151,6 +153,10 @@ func (r *Recorder) followKeyspace(db keyspaceview.Database, m dictview.Moment) {
 	}
 }
 
+func (r *Recorder) story(db int, e *keyspace.Entry, wanted ...string) valueview.Story {
+	return valueview.Story{Key: e.Key.Bytes(), Value: &e.Value, Wanted: wanted, Truth: r.tallies.Find(db, e.Key.Bytes())}
+}
+
 // touch notes that the running command has come to a key.
 func (r *Recorder) touch(db int, e *keyspace.Entry, tone v.Tone) {
 	c := &r.call
@@ -165,7 +171,10 @@ func (r *Recorder) touch(db int, e *keyspace.Entry, tone v.Tone) {
 		c.keys = c.keys[max(len(c.keys)+1-maxKeys, 0):]
 	}
 	if k.tone != v.Added || tone == v.Added {
-		k.Story = valueview.Story{Key: e.Key.Bytes(), Value: &e.Value, Wanted: []string{r.Pin.View, c.view()}}
+		if group := c.command.Group; tone == v.Added && (group == "hyperloglog" || group == "bf") {
+			r.tallies.Start(db, e.Key.Bytes())
+		}
+		k.Story = r.story(db, e, r.Pin.View, c.view())
 		k.tone = tone
 	}
 	c.keys = append(c.keys, k)

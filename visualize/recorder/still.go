@@ -16,6 +16,12 @@ func Views(value *object.Object) []string { return append(valueview.Views(value)
 
 // Still draws a key at rest, in the window's view if that suits it. If key is nil or missing it draws the database.
 func Still(s *server.Server, db int, key []byte, window v.Window, width int) *v.Frame {
+	return (&Recorder{Server: s, Width: width}).Still(db, key, window)
+}
+
+// Still is the function [Still] with the recorder's width, and with the true counts that it has kept.
+func (r *Recorder) Still(db int, key []byte, window v.Window) *v.Frame {
+	s, width := r.Server, r.Width
 	defer s.Trace.Attach(s.Trace.Attach(nil))
 	e := s.Space.DBs[db].Keys.Peek(key)
 	if key == nil || e == nil || window.View == Keyspace {
@@ -26,7 +32,7 @@ func Still(s *server.Server, db int, key []byte, window v.Window, width int) *v.
 		keyspaceview.Database{Server: s, ID: db}.Still(f, key, v.Visited)
 		return f
 	}
-	story := valueview.Story{Key: key, Value: &e.Value, Wanted: []string{window.View}}
+	story := r.story(db, e, window.View)
 	f := story.Frame(width)
 	if window.View == "" || window.View == f.Window.View {
 		f.Window.At, f.Window.Open = window.At, window.Open

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	cellWidth   = 26
-	cellHeight  = 30
+	narrowCell  = 26
+	wideCell    = 32
+	cellHeight  = 32
 	titleHeight = 20
 	underHeight = 16
 	groupGap    = 10
@@ -35,7 +36,7 @@ type Group struct {
 	Tone  v.Tone
 	// Quiet leaves off the tone's sign, Muted greys the cells, and Dashed outlines them.
 	Quiet, Muted, Dashed bool
-	// Span is the least number of cells that the group takes, to give its title room.
+	// Span is the least width of the group, in cells of a narrow tape, to give its title room.
 	Span int
 
 	gap *v.Window
@@ -81,32 +82,37 @@ func Byte(text []byte, i int) Cell {
 // Gap returns a group that stands for count things that are not shown, and leads to them.
 func Gap(id string, count int, to v.Window, detail v.Phrase) Group {
 	text := "+" + strconv.Itoa(count)
-	return Group{ID: id, Cells: []Cell{{Text: text, Detail: detail}}, Span: (v.CodeWidth(len(text), v.Small)+8)/cellWidth + 1, gap: &to}
+	return Group{ID: id, Cells: []Cell{{Text: text, Detail: detail}}, Span: (v.CodeWidth(len(text), v.Small)+8)/narrowCell + 1, gap: &to}
 }
-
-func (g Group) width() int { return max(len(g.Cells), g.Span) * cellWidth }
 
 // A Tape collects groups, and draws them below whatever its frame holds.
 type Tape struct {
 	// Bare leaves no room for words under the cells.
 	Bare bool
 
-	frame  *v.Frame
-	area   v.Rect
-	rows   int
-	next   v.Point
-	groups []Group
+	frame      *v.Frame
+	area       v.Rect
+	rows, cell int
+	style      v.Style
+	next       v.Point
+	groups     []Group
 }
 
 // New returns an empty tape of at most so many rows.
 func New(f *v.Frame, rows int) *Tape {
 	area := f.Row(4, 0)
 	area = area.Inset(max(area.W-maxRowWidth, 0)/2, 0)
-	return &Tape{frame: f, area: area, rows: rows, next: v.P(area.X, area.Y)}
+	t := &Tape{frame: f, area: area, rows: rows, cell: wideCell, next: v.P(area.X, area.Y)}
+	if f.Narrow() {
+		t.cell, t.style = narrowCell, v.Small
+	}
+	return t
 }
 
+func (t *Tape) width(g Group) int { return max(len(g.Cells)*t.cell, g.Span*narrowCell) }
+
 // Columns returns the cells in a row, which is the most that a group may have.
-func (t *Tape) Columns() int { return t.area.W / cellWidth }
+func (t *Tape) Columns() int { return t.area.W / t.cell }
 
 func (t *Tape) pitch() int {
 	if t.Bare {
@@ -117,10 +123,10 @@ func (t *Tape) pitch() int {
 
 // place returns where g goes if the tape has got to next, and how far it has got then.
 func (t *Tape) place(g Group, next v.Point) (at, after v.Point) {
-	if next.X+g.width() > t.area.Right() {
+	if next.X+t.width(g) > t.area.Right() {
 		next = v.P(t.area.X, next.Y+t.pitch())
 	}
-	return next, v.P(next.X+g.width()+groupGap, next.Y)
+	return next, v.P(next.X+t.width(g)+groupGap, next.Y)
 }
 
 // Fits reports whether the tape has room for all the groups.
@@ -141,15 +147,15 @@ func (t *Tape) Add(g Group) {
 // Draw adds the groups to the frame. A group's title has its id, and its cells are numbered from 0 after it.
 func (t *Tape) Draw() {
 	for _, g := range t.groups {
-		area := v.R(g.at.X, g.at.Y+titleHeight, g.width(), cellHeight)
+		area := v.R(g.at.X, g.at.Y+titleHeight, t.width(g), cellHeight)
 		if g.gap != nil {
 			t.frame.Box(g.ID, area, v.Literal(g.Cells[0].Text)).With(v.Small | v.Dashed).LeadsTo(*g.gap).Detail = g.Cells[0].Detail
 			continue
 		}
-		t.frame.Label(g.ID, area.Above(titleHeight).Inset(-groupGap/2, 0), g.Title).With(v.Small)
-		area = area.Inset((area.W-len(g.Cells)*cellWidth)/2, 0)
+		t.frame.Label(g.ID, area.Above(titleHeight).Inset(-groupGap/2, 0), g.Title).With(t.style)
+		area = area.Inset((area.W-len(g.Cells)*t.cell)/2, 0)
 		for i := range g.Cells {
-			t.drawCell(g, i, v.R(area.X+i*cellWidth, area.Y, cellWidth, cellHeight))
+			t.drawCell(g, i, v.R(area.X+i*t.cell, area.Y, t.cell, cellHeight))
 		}
 	}
 	t.frame.Reserve(t.next.Y + t.pitch())
@@ -157,7 +163,7 @@ func (t *Tape) Draw() {
 
 func (t *Tape) drawCell(g Group, i int, r v.Rect) {
 	c, id := g.Cells[i], v.ID(g.ID, i)
-	s := t.frame.Cell(id, r, v.Literal(c.Text)).With(v.Small).In(g.Tone)
+	s := t.frame.Cell(id, r, v.Literal(c.Text)).With(t.style).In(g.Tone)
 	if s.Detail = c.Detail; c.Tone != v.Plain {
 		s.Tone = c.Tone
 	}

@@ -4,25 +4,40 @@ package valueview
 import (
 	"slices"
 
+	"github.com/redglass/redglass/engine/hll"
 	"github.com/redglass/redglass/engine/intset"
 	"github.com/redglass/redglass/engine/listpack"
 	"github.com/redglass/redglass/engine/object"
 	"github.com/redglass/redglass/engine/skiplist"
 	"github.com/redglass/redglass/engine/trace"
 	v "github.com/redglass/redglass/visualize"
+	"github.com/redglass/redglass/visualize/bitmapview"
+	"github.com/redglass/redglass/visualize/bloomview"
 	"github.com/redglass/redglass/visualize/dictview"
+	"github.com/redglass/redglass/visualize/hllview"
 	"github.com/redglass/redglass/visualize/intsetview"
 	"github.com/redglass/redglass/visualize/listpackview"
 	"github.com/redglass/redglass/visualize/quicklistview"
 	"github.com/redglass/redglass/visualize/sdsview"
 	"github.com/redglass/redglass/visualize/skiplistview"
+	"github.com/redglass/redglass/visualize/streamview"
+	"github.com/redglass/redglass/visualize/tally"
+	"github.com/redglass/redglass/visualize/ziplistview"
 )
 
 // Views returns the names of the pictures that suit a value, the usual one first.
 func Views(o *object.Object) []string {
 	switch p := partsOf(o); {
+	case o.Type() == object.TypeString && !o.IsInt() && hll.Valid(o.SDS().Bytes()):
+		return []string{hllview.Name, sdsview.Name, bitmapview.Name}
 	case o.Type() == object.TypeString:
-		return []string{sdsview.Name}
+		return []string{sdsview.Name, bitmapview.Name}
+	case o.Type() == object.TypeStream:
+		return []string{streamview.Name}
+	case o.Type() == object.TypeBloom:
+		return []string{bloomview.Name}
+	case o.Type() == object.TypeList && p.pack != nil:
+		return []string{listpackview.Name, ziplistview.Name}
 	case p.ints != nil:
 		return []string{intsetview.Name}
 	case p.quick != nil:
@@ -41,6 +56,8 @@ type Story struct {
 	Value *object.Object
 	// Wanted are the pictures to use if they suit the value, best first.
 	Wanted []string
+	// Truth is what a sketch or a filter is known to have been given, or nil.
+	Truth *tally.Tally
 
 	pack  listpackview.Story
 	quick quicklistview.Story
@@ -72,6 +89,16 @@ func (s *Story) Still(f *v.Frame, tone v.Tone) {
 	switch p := partsOf(s.Value); f.View {
 	case sdsview.Name:
 		sdsview.Still(f, s.Value, tone)
+	case bitmapview.Name:
+		bitmapview.Still(f, s.Value.Bytes(new(object.Digits)), tone)
+	case hllview.Name:
+		hllview.Still(f, hll.Sketch{String: s.Value.SDS()}, s.Truth)
+	case bloomview.Name:
+		bloomview.Still(f, s.Value.Bloom())
+	case streamview.Name:
+		streamview.Still(f, s.Value.Stream())
+	case ziplistview.Name:
+		ziplistview.Still(f, p.pack)
 	case listpackview.Name:
 		s.pack.Extra = p.extra
 		s.pack.Still(f, p.pack, f.Window.At, tone)
@@ -89,6 +116,9 @@ func (s *Story) Still(f *v.Frame, tone v.Tone) {
 
 // Follow passes the scenes of a step to show, and reports whether the step was in this value.
 func (s *Story) Follow(step trace.Step, show func(v.Scene)) bool {
+	if in, ok := step.(interface{ In() *listpack.Listpack }); ok && s.View() == ziplistview.Name {
+		return in.In() == partsOf(s.Value).pack && ziplistview.Follow(step, show)
+	}
 	scene := s.scene(step)
 	if scene.Draw == nil && scene.Work == "" {
 		return false
@@ -98,8 +128,13 @@ func (s *Story) Follow(step trace.Step, show func(v.Scene)) bool {
 }
 
 func (s *Story) scene(step trace.Step) v.Scene {
-	if s.Value.Type() == object.TypeString {
-		return sdsview.Follow(step, s.Value)
+	switch s.Value.Type() {
+	case object.TypeString:
+		return s.inString(step)
+	case object.TypeStream:
+		return streamview.Follow(step)
+	case object.TypeBloom:
+		return bloomview.Follow(step, s.Truth)
 	}
 	p := partsOf(s.Value)
 	if m, ok := dictview.Read(step); ok && m.Dict == p.table {
@@ -128,6 +163,17 @@ func (s *Story) scene(step trace.Step) v.Scene {
 		return s.quick.Follow(step, p.quick)
 	}
 	return v.Scene{}
+}
+
+func (s *Story) inString(step trace.Step) v.Scene {
+	sketch := hllview.Follow(step, s.Truth) // which keeps the tally, whatever the view
+	switch s.View() {
+	case hllview.Name:
+		return sketch
+	case bitmapview.Name:
+		return bitmapview.Follow(step)
+	}
+	return sdsview.Follow(step, s.Value)
 }
 
 // Overwritten draws the value after a change that had no step, such as a field's new value, if it knows of one.
