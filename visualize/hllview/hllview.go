@@ -83,7 +83,7 @@ func Follow(step trace.Step, truth *tally.Tally) v.Scene {
 		}
 	case hll.UnionCounted:
 		scene.Draw = func(f *v.Frame) {
-			(&picture{registers: *s.Union, storage: v.Say("hll.union")}).draw(f)
+			(&picture{registers: s.Union, storage: v.Say("hll.union")}).draw(f)
 			f.Subject = v.Literal("PFCOUNT")
 			f.Tell(v.Visited, "hll.union-counted", s.Count)
 		}
