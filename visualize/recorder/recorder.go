@@ -63,6 +63,8 @@ type Recording struct {
 	// DB and Key are those of the last frame that shows a key. Key is nil if none does.
 	DB  int
 	Key []byte
+	// Fault is what a view panicked with, if one did. That is a bug, and its frame is missing.
+	Fault any
 }
 
 // A shot is a frame. If it is minor, it is only kept where no value has a frame.
@@ -89,6 +91,15 @@ func (r *Recorder) Take() Recording {
 
 // Observe implements [trace.Observer].
 func (r *Recorder) Observe(step trace.Step) {
+	defer func() { // a picture that cannot be drawn must not leave the command half done
+		if fault := recover(); fault != nil {
+			r.recording.Fault = fault
+		}
+	}()
+	r.observe(step)
+}
+
+func (r *Recorder) observe(step trace.Step) {
 	for _, m := range r.Mechanisms {
 		if scene := m.Follow(step); r.values.admit(scene) {
 			r.shoot(v.NewFrame(m.View, r.Width), scene.Draw, false)
@@ -165,7 +176,8 @@ func (r *Recorder) touch(db int, e *keyspace.Entry, tone v.Tone) {
 	}
 	var k *touched
 	if i := slices.IndexFunc(c.keys, func(k *touched) bool { return k.entry == e }); i >= 0 {
-		k, c.keys = c.keys[i], slices.Delete(c.keys, i, i+1)
+		k = c.keys[i]
+		c.keys = slices.Delete(c.keys, i, i+1)
 	} else {
 		k = &touched{recorder: r, db: db, entry: e}
 		c.keys = c.keys[max(len(c.keys)+1-maxKeys, 0):]
