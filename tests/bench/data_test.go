@@ -105,20 +105,23 @@ func BenchmarkPersistence(b *testing.B) {
 		ours, theirs := start(b, servers.Redglass, flags...), start(b, servers.Redis7, flags...)
 		ours.fill(d.count, d.command)
 		theirs.fill(d.count, d.command)
-		for _, job := range [][2]string{{"replay", "DEBUG LOADAOF"}, {"save", "SAVE"}, {"load", "DEBUG RELOAD NOSAVE"}} {
-			if job[0] == "save" { // with the log on, we would follow each load with a rewrite
-				ours.do("CONFIG", "SET", "appendonly", "no")
-				theirs.do("CONFIG", "SET", "appendonly", "no")
+		compare := func(job, command string) {
+			rate := func(p *peer) float64 {
+				began := time.Now()
+				p.do(words(command)...)
+				return float64(d.count) / 1000 / time.Since(began).Seconds()
 			}
-			rate := func(p *peer) func() float64 {
-				return func() float64 {
-					began := time.Now()
-					p.do(words(job[1])...)
-					return float64(d.count) / 1000 / time.Since(began).Seconds()
-				}
-			}
-			t.compare(job[0]+" "+d.name, rate(ours), rate(theirs))
+			t.compare(job+" "+d.name, func() float64 { return rate(ours) }, func() float64 { return rate(theirs) })
 		}
+		compare("replay", "DEBUG LOADAOF")
+		for _, p := range []*peer{ours, theirs} {
+			if p.info("aof_base_size") > 1000 {
+				b.Fatal("the log was rewritten, so the replay read a snapshot")
+			}
+			p.do("CONFIG", "SET", "appendonly", "no")
+		}
+		compare("save", "SAVE")
+		compare("load", "DEBUG RELOAD NOSAVE")
 		ours.Kill()
 		theirs.Kill()
 	}
