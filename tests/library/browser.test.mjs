@@ -36,6 +36,17 @@ test("close stores what was sent before it, and frees the name at once", async (
   assert.deepEqual(value, ["OK", "v"]);
 });
 
+test("an endless script leaves nothing half-written", async () => {
+  const [message, keys] = await inPage(async (open) => {
+    const db = await open({ name: "endless", settings: { "lua-instruction-limit": 100_000 } });
+    await db.call("SET", "before", 1);
+    const error = await db.call("EVAL", "redis.call('SET', 'half', 1) while true do end", 0).catch((error) => error);
+    return [error.message, await (await open({ name: "endless" })).call("KEYS", "*")];
+  });
+  assert.match(message, /open it again.*instruction/);
+  assert.deepEqual(keys, ["before"]);
+});
+
 test("a second tab is refused until the first lets go", async () => {
   const tab = await page.context().newPage();
   await tab.goto(page.url());

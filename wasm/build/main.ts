@@ -10,8 +10,14 @@ const targets: Record<string, () => void | Promise<void>> = {
   embed: embedSite,
 };
 
-for (const name of process.argv.slice(2)) {
-  const target = targets[name];
-  if (!target) throw new Error(`Unknown target ${name}; the targets are ${Object.keys(targets).join(", ")}`);
-  await target();
+try {
+  for (const name of process.argv.slice(2)) {
+    const target = targets[name];
+    if (!target) throw new Error(`Unknown target ${name}; the targets are ${Object.keys(targets).join(", ")}`);
+    await target();
+  }
+} catch (error) {
+  const { message } = error as Error;
+  console.error(message === "spawnSync go ENOENT" ? "Building Redglass needs Go, which is not on PATH." : message);
+  process.exitCode = 1;
 }

@@ -43,7 +43,7 @@ type Go = Instance<"start" | "load_error" | "submit" | "disconnect" | "advance" 
 
 // The layout of a frame, from switchboard.go.
 const [ID_AT, KIND_AT, LENGTH_AT, HEADER] = [0, 4, 8, 12];
-const [ANSWER, UNASKED] = [0, 1];
+const [ANSWER, UNASKED, CLOSED] = [0, 1, 2];
 
 const DEFAULTS = { "enable-debug-command": "yes" };
 const STORED_DEFAULTS = { appendonly: "yes", appendfsync: "always", save: "", "auto-aof-rewrite-min-size": "1mb" };
@@ -169,7 +169,7 @@ export class Engine {
       const line = this.#lines.get(word(frames, at + ID_AT)) as Line;
       this.#deliver(line, word(frames, at + KIND_AT), (binary) => new Reader(frames, at + HEADER, end, binary));
     }
-    if (this.#store) this.#storing ??= this.#storeBatches(this.#store);
+    if (this.#store && !this.#stopped) this.#storing ??= this.#storeBatches(this.#store);
     this.schedule();
   }
 
@@ -183,8 +183,13 @@ export class Engine {
       }
     } else if (kind === UNASKED) {
       for (const messages = reader(line.binary); !messages.done; ) push(line, messages.next());
-    } else {
+    } else if (kind === CLOSED) {
       this.#end(line, new Error("The connection is closed"));
+    } else {
+      const cause = reader(false).next() as Error;
+      this.#stop(
+        new Error(`The database was closed to undo a script's writes; open it again. ${cause.message}`, { cause }),
+      );
     }
   }
 

@@ -40,6 +40,9 @@ func start(n uint32, now float64, stored bool) unsafe.Pointer {
 		Entropy: host.Random, MaxMemory: maxMemory, MaxValueBytes: maxValueBytes, MaxReplyBytes: maxReplyBytes,
 	}}
 	host.Random(options.Seed[:])
+	if stored {
+		options.Host.Abandon = func(reply string) { board.fatal = reply }
+	}
 	settings, _, err := resp.ReadValue(host.Input(n))
 	for words := settings.Items; len(words) >= 2; words = words[2:] {
 		options.Settings = append(options.Settings, config.Pair{Name: string(words[0].Text), Value: string(words[1].Text)})

@@ -22,6 +22,8 @@ const (
 	// unasked holds what arrived between requests.
 	unasked
 	closed
+	// abandoned belongs to no connection, and holds the error that ends the node.
+	abandoned
 )
 
 const keptFrameBytes = 1 << 20
@@ -32,6 +34,8 @@ type switchboard struct {
 	connections map[uint32]*connection
 	active      []*connection // those that may have something to report
 	frames      []byte
+	// fatal is the error of a script that a limit stopped halfway through its writes, which must never be stored.
+	fatal string
 }
 
 type connection struct {
@@ -72,6 +76,9 @@ func (b *switchboard) settle() []byte {
 	for again := true; again; {
 		again = false
 		ready := b.node.Drain()
+		if b.fatal != "" {
+			return appendFrame(nil, 0, abandoned, []byte("-"+b.fatal+"\r\n"))
+		}
 		for _, conn := range ready.Conns {
 			if c, ok := conn.Tag.(*connection); ok {
 				c.activate()
@@ -198,9 +205,13 @@ func (c *connection) report() bool {
 }
 
 func (c *connection) emit(kind frameKind, length int) {
-	frames := binary.LittleEndian.AppendUint32(c.board.frames, c.id)
-	frames = binary.LittleEndian.AppendUint32(frames, uint32(kind))
-	frames = binary.LittleEndian.AppendUint32(frames, uint32(length))
-	c.board.frames = append(frames, c.Unsent()[:length]...)
+	c.board.frames = appendFrame(c.board.frames, c.id, kind, c.Unsent()[:length])
 	c.Sent(length)
+}
+
+func appendFrame(frames []byte, id uint32, kind frameKind, content []byte) []byte {
+	frames = binary.LittleEndian.AppendUint32(frames, id)
+	frames = binary.LittleEndian.AppendUint32(frames, uint32(kind))
+	frames = binary.LittleEndian.AppendUint32(frames, uint32(len(content)))
+	return append(frames, content...)
 }
