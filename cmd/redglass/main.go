@@ -14,8 +14,12 @@ const usage = `Usage:
 `
 
 func main() {
+	var command string
+	if len(os.Args) > 1 {
+		command = os.Args[1]
+	}
 	var err error
-	switch args := append(os.Args[1:], ""); args[0] {
+	switch command {
 	case "server":
 		err = native.Run(os.Args[2:])
 	case "serve":
