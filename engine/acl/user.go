@@ -70,7 +70,7 @@ func (a *ACL) apply(acct *account, rule string) error {
 		*acct = a.newAccount()
 	case word == "clearselectors":
 		acct.selectors = acct.selectors[:1]
-	case strings.Contains("><#!", rule[:1]):
+	case strings.ContainsAny(rule[:1], "><#!"):
 		return acct.applyPasswordRule(rule[0], rule[1:])
 	case rule[0] == '(':
 		extra := a.newSelector()

@@ -2,6 +2,7 @@ package eviction_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,9 +36,7 @@ func TestEachPolicyEvictsWhatItShould(t *testing.T) {
 				if group != "kept" {
 					s.Do("EXPIRE", key, fmt.Sprint(1000+1000*i))
 				}
-				for range 100 * i {
-					s.Do("GET", key)
-				}
+				s.Do(append([]string{"TOUCH"}, slices.Repeat([]string{key}, 100*i)...)...)
 			}
 		}
 		limit := node.UsedMemory() - 300_000

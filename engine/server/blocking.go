@@ -146,7 +146,7 @@ func (c *Client) startWaiting(w *wait) {
 		}
 		e, _ := b.queues[c.DB].Put(key)
 		if waits := e.Value.waits; len(waits) == 0 || waits[len(waits)-1] != w { // a key may be named twice
-			e.Value.waits, w.Keys = append(waits, w), append(w.Keys, e.Key.Bytes())
+			e.Value.waits, w.Keys = append(e.Value.waits, w), append(w.Keys, e.Key.Bytes())
 		}
 	}
 	if w.Deadline != 0 {

@@ -65,7 +65,7 @@ func (c *Client) dispatch(args [][]byte, retried *wait) {
 			s.Trace.Emit(Enqueued{c})
 		}
 	default:
-		s.execute(c, cmd, args, retried)
+		_ = s.execute(c, cmd, args, retried) // the client has been sent the error
 	}
 }
 
