@@ -208,7 +208,8 @@ func (s *Store) retract(cause error) {
 // toggleLog follows a change of appendonly.
 func (s *Store) toggleLog() error {
 	switch {
-	case s.loading != nil: // the setting is looked at when loading ends
+	case s.loading != nil:
+		return errors.New("it cannot be changed while the data is loading")
 	case s.Settings.AppendOnly:
 		s.detach(false)
 	default:

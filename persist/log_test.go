@@ -203,6 +203,7 @@ func TestDamagedFilesStopTheStartAndAreLeftAlone(t *testing.T) {
 		{firstIncrement, log + "junk", "1.incr.aof: expected '*' but found 'j' at offset 50"},
 		{firstIncrement, log + "*1\r\n$2", "1.incr.aof: the file ends in the middle of a command at offset 50"},
 		{firstIncrement, log + string(commands("JSON.SET a b")), `1.incr.aof: unknown command "JSON.SET" at offset 50`},
+		{firstIncrement, log + string(commands("SELECT 16")), "1.incr.aof: the command SELECT failed at offset 50"},
 		{"appendonlydir/appendonly.aof.1.base.rdb", "REDIS0011\xff12345678", "1.base.rdb: the file is damaged"},
 		{"appendonlydir/appendonly.aof.1.base.rdb", "REDIS0099", `cannot read the RDB version "REDIS0099" at offset 0`},
 		{"appendonlydir/appendonly.aof.manifest", "file gone seq 1 type i\n", "appendonlydir/gone: file does not exist"},

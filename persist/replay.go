@@ -29,7 +29,6 @@ type replay struct {
 	commands *aof.Reader
 	client   *server.Client
 
-	aux []Field
 	loadCounts
 	// sizes are those of the files, less any torn end, and dropped is the size of that.
 	sizes          []int64
@@ -83,12 +82,11 @@ func (r *replay) readPreamble() error {
 	if done, err := load.Step(); !done {
 		return err
 	}
-	r.preamble, r.aux, r.loadCounts = nil, load.Aux, load.loadCounts
+	r.preamble, r.loadCounts = nil, load.loadCounts
+	first := r.current == 0
 	if r.isLog {
 		r.beginCommands(load.decoder.Offset())
-	}
-	first := r.current == 0
-	if !r.isLog {
+	} else {
 		r.nextFile()
 	}
 	if first {
@@ -132,7 +130,8 @@ func (r *replay) run(args [][]byte, offset int) error {
 		return &aof.Error{Offset: offset, Cause: fmt.Sprintf("unknown command %.40q", args[0])}
 	}
 	failure := &aof.Error{Offset: offset, Cause: "the command " + cmd.Title() + " failed"}
-	if !cmd.Accepts(len(args)) || r.strict && cmd.Group != "scripting" { // before 7.0, a script was logged even if it failed
+	mayFail := !r.strict || cmd.Group == "scripting" // before 7.0, a script was logged even if it failed
+	if !mayFail || !cmd.Accepts(len(args)) || cmd.Name == "select" {
 		return failure
 	}
 	s.Log(r.files[r.current].Name + ": " + failure.Error())

@@ -12,9 +12,15 @@ import (
 // moment to a new base, and then the manifest is replaced by one that lists just those two. Until then the old manifest
 // holds, so a crash at any point loses nothing.
 
-// RestartLog follows a change that the log could not replay, such as an import or a full sync from a master.
-// The log starts again from a snapshot, and no reply goes out until that is stored.
+// RestartLog starts the log again from a snapshot, after a full sync from a master.
 func (s *Store) RestartLog() {
+	if s.Settings.AppendOnly && s.loading == nil {
+		s.detach(false)
+	}
+}
+
+// storeUnlogged is RestartLog for data that exists nowhere else, such as an import. No reply goes out until it is stored.
+func (s *Store) storeUnlogged() {
 	if s.Settings.AppendOnly && s.loading == nil {
 		s.detach(true)
 	}

@@ -20,7 +20,7 @@ type shutdown struct {
 	deadline int64
 	callers  []func(error)
 
-	storing, saving, stopped bool
+	storing, stopped bool
 }
 
 // Stopped reports whether SHUTDOWN has stored everything, so that the host should end the node.
@@ -91,7 +91,7 @@ func (s *Store) stepShutdown() {
 		}
 		s.storeForShutdown(stop)
 	}
-	if stop.stopped = !stop.saving && (s.logLane.idle() || s.log.failure() != nil); stop.stopped {
+	if stop.stopped = s.fileLane.idle() && (s.logLane.idle() || s.log.failure() != nil); stop.stopped {
 		for _, client := range slices.Clone(s.server.Clients()) {
 			client.Close()
 		}
@@ -99,7 +99,7 @@ func (s *Store) stepShutdown() {
 }
 
 func (s *Store) storeForShutdown(stop *shutdown) {
-	stop.storing, stop.saving = true, stop.save
+	stop.storing = true
 	if s.job != nil {
 		s.abortJob()
 	}
@@ -108,7 +108,7 @@ func (s *Store) storeForShutdown(stop *shutdown) {
 		return
 	}
 	s.saveNow(func(err error) {
-		if stop.saving = false; err != nil && !stop.force {
+		if err != nil && !stop.force {
 			s.failShutdown()
 		}
 	})

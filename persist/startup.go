@@ -50,7 +50,7 @@ func (s *Store) failLoading(err error) {
 	s.loading.failed(err)
 }
 
-// read asks for files, after all that is queued for the log, and tells which of them is the first that is missing.
+// read asks for files, after all that is queued for the log, and gives them all or the first that is missing.
 func (s *Store) read(names []string, then func(files []File, missing error)) {
 	ops := make([]disk.Op, len(names))
 	for i, name := range names {
@@ -163,12 +163,9 @@ func (s *Store) announce(r *replay) {
 }
 
 // beginAfresh follows the load of anything but the log that the manifest lists.
-func (s *Store) beginAfresh(r *replay) {
-	if s.Started != nil && !r.isLog {
-		s.Started(r.aux)
-	}
+func (s *Store) beginAfresh(*replay) {
 	s.removeLeftovers()
-	s.RestartLog()
+	s.storeUnlogged()
 }
 
 func (s *Store) removeLeftovers() {
@@ -180,9 +177,6 @@ func (s *Store) removeLeftovers() {
 func (s *Store) reopenLog(r *replay) {
 	l := &s.log
 	s.removeLeftovers()
-	if !s.Settings.AppendOnly {
-		return
-	}
 	ops := []disk.Op{on(disk.SyncDir, "."), on(disk.SyncDir, s.Settings.AppendDirName)}
 	for i, file := range r.files {
 		if r.dropped > 0 {

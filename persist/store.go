@@ -10,6 +10,8 @@
 package persist
 
 import (
+	"slices"
+
 	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/persist/aof"
@@ -53,9 +55,6 @@ type Ports struct {
 	Libraries Libraries
 	// Scratch returns the store of a new empty node like this one, in which an imported log can be replayed.
 	Scratch func() (*Store, error)
-	// Aux gives auxiliary fields to write in dump.rdb, and Started is given those that the node started from.
-	Aux     func() []Field
-	Started func(aux []Field)
 	// ReplicasSynced counts the replicas that have synced the replication stream up to offset to their own logs.
 	ReplicasSynced func(offset int64) int
 	// ReplicasLag reports whether SHUTDOWN should wait for a replica to catch up.
@@ -84,7 +83,7 @@ func Install(s *server.Server) *Store {
 	s.Hooks.Start = append(s.Hooks.Start, store.start)
 	s.Hooks.BeforeSleep = append(s.Hooks.BeforeSleep, store.step)
 	s.Hooks.Flushed = append(s.Hooks.Flushed, store.noteFlush)
-	s.Hooks.Unlogged = append(s.Hooks.Unlogged, store.RestartLog)
+	s.Hooks.Unlogged = append(s.Hooks.Unlogged, store.storeUnlogged)
 	s.Hooks.ResetStats = append(s.Hooks.ResetStats, func() { store.saves.count, store.rewrites.count = 0, 0 })
 	return store
 }
@@ -113,7 +112,7 @@ func (s *Store) step() {
 func (s *Store) Batches() []*disk.Batch {
 	s.stepShutdown()
 	s.flushLog()
-	s.batches = s.batches[:0]
+	s.batches = slices.Delete(s.batches, 0, len(s.batches)) // which lets go of the files that they read
 	for _, l := range s.lanes() {
 		if batch := l.next(s.server.Now()); batch != nil {
 			s.batches = append(s.batches, batch)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/redglass/redglass/engine/keyspace"
+	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/persist/aof"
 	"github.com/redglass/redglass/persist/rdb"
 )
@@ -98,9 +99,12 @@ func (i *Import) beginLoad(file []byte) { i.load, i.file = i.store.BeginLoad(fil
 
 // Step reads on, and reports whether that was all. An error names the file, the cause and the offset.
 func (i *Import) Step() (done bool, err error) {
+	if err := i.checkSize(0); err != nil {
+		return false, err
+	}
 	if i.load == nil {
 		if done, err = i.replay.step(); done {
-			i.beginLoad(slices.Concat(i.replay.store.encodeAll(nil, nil)...))
+			i.beginLoad(slices.Concat(i.replay.store.encodeAll(nil)...))
 			i.replay, i.share = nil, replayShare
 		}
 		return false, err
@@ -113,6 +117,21 @@ func (i *Import) Step() (done bool, err error) {
 	}
 	i.ready = done
 	return done, nil
+}
+
+// space returns the keys that have been read so far.
+func (i *Import) space() *keyspace.Space {
+	if i.load == nil {
+		return i.replay.store.server.Space
+	}
+	return i.load.space
+}
+
+func (i *Import) checkSize(keptBytes int) error {
+	if limit := i.store.server.Host.MaxMemory; limit > 0 && keptBytes+i.space().Footprint() > limit {
+		return fmt.Errorf("%s: the data would take more than the %s that this host allows", i.name, server.HumanSize(limit))
+	}
+	return nil
 }
 
 // replayShare is about how much of the time to import a log goes to replaying it.
@@ -132,7 +151,7 @@ func (i *Import) Progress() float64 {
 // Counts returns how many keys and function libraries have been read, and how many keys were left out as expired.
 func (i *Import) Counts() (keys, libraries, expired int) {
 	if i.load == nil {
-		return i.replay.store.server.Space.Len(), 0, 0
+		return i.space().Len(), 0, 0
 	}
 	return i.load.keys, len(i.load.functions), i.load.expired
 }
@@ -153,8 +172,9 @@ func (i *Import) commit(apply func() error, keptBytes int) error {
 		return errLoading
 	case s.Refuse.ReadOnly != nil:
 		return s.Refuse.ReadOnly
-	case s.Host.MaxMemory > 0 && keptBytes+i.load.space.Footprint() > s.Host.MaxMemory:
-		return fmt.Errorf("the data would take more than the %d bytes that this host allows", s.Host.MaxMemory)
+	}
+	if err := i.checkSize(keptBytes); err != nil {
+		return err
 	}
 	if err := apply(); err != nil {
 		return fmt.Errorf("%s: %w", i.name, err)
@@ -173,7 +193,7 @@ type KeyName struct {
 // Export returns the data as a dump.rdb, and names the keys in it that Redis 7.2 could not load: hashes whose fields
 // have deadlines, and Bloom filters. With portable set, those are named but left out.
 func (s *Store) Export(portable bool) (file []byte, unportable []KeyName) {
-	pieces := s.encodeAll(nil, func(db int, e *keyspace.Entry) bool {
+	pieces := s.encodeAll(func(db int, e *keyspace.Entry) bool {
 		if rdb.TagOf(&e.Value).IsPortable() {
 			return true
 		}

@@ -1,6 +1,7 @@
 package persist_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -93,6 +94,10 @@ func TestBadImportsSayWhyAndChangeNothing(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		n.expect("KEYS *", "[mine]")
+	}
+	n.Host.MaxMemory = 1024
+	if i, err := n.read(one(string(dump))...); err != nil || !strings.HasSuffix(fmt.Sprint(i.Merge()), "that this host allows") {
+		t.Errorf("data past the host's limit gave %v", err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -87,4 +88,18 @@ func TestNoAcknowledgedWriteIsLostToSIGKILL(t *testing.T) {
 		writing.Wait()
 	}
 	t.Logf("%+v", writers)
+}
+
+func TestSignalsSaveAsTheirSettingsSay(t *testing.T) {
+	for signal, want := range map[syscall.Signal]string{syscall.SIGTERM: "1", syscall.SIGINT: "0"} {
+		server := servers.Redglass.Start(t, "--shutdown-on-sigterm", "save", "now")
+		do(t, connect(t, server), "SET", "a", 1)
+		if err := server.Cmd.Process.Signal(signal); err != nil {
+			t.Fatal(err)
+		}
+		<-server.Exited
+		if got := do(t, connect(t, servers.Redglass.Start(t, "--dir", server.Dir)), "DBSIZE"); got != want {
+			t.Errorf("%s keys came back after %v, want %s", got, signal, want)
+		}
+	}
 }

@@ -36,7 +36,7 @@ func onEachPoller(t *testing.T, test func(t *testing.T, l *loop, client *redis.C
 			client := redis.NewClient(&redis.Options{Addr: "127.0.0.1:" + port, ReadTimeout: time.Minute, PoolSize: 20})
 			defer func() {
 				client.Close()
-				l.post(l.shutDown)
+				l.post(func() { l.shutDown(os.Interrupt) })
 				if err := <-ended; err != nil {
 					t.Error(err)
 				}

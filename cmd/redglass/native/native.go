@@ -2,6 +2,7 @@
 package native
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"errors"
@@ -37,8 +38,8 @@ func Run(args []string) error {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)
 	go func() {
-		for range signals {
-			l.post(l.shutDown)
+		for received := range signals {
+			l.post(func() { l.shutDown(received) })
 		}
 	}()
 	return l.serve()
@@ -121,11 +122,15 @@ func (l *loop) log(message string) error {
 }
 
 // shutDown is SHUTDOWN, which may fail, since it will not leave data unsaved.
-func (l *loop) shutDown() {
+func (l *loop) shutDown(received os.Signal) {
 	l.node.Log("Shutting down")
 	client := l.node.Internal(server.Normal)
 	client.User, client.Flags = nil, server.Authenticated
-	client.Run([][]byte{[]byte("shutdown")})
+	options := l.settings.onTerminate
+	if received == os.Interrupt {
+		options = l.settings.onInterrupt
+	}
+	client.Run(bytes.Fields([]byte("shutdown " + strings.ReplaceAll(options, "default", ""))))
 	if refusal := client.TakeOutput(); len(refusal) > 0 {
 		l.node.Log(strings.Trim(string(refusal), "-\r\n"))
 	}

@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/redglass/redglass/engine/config"
 )
@@ -17,10 +19,12 @@ type hostSettings struct {
 	unixSocketMode                     fs.FileMode
 	keepAliveSeconds                   int
 	daemonize                          bool
+	// onInterrupt and onTerminate are the options of the SHUTDOWN that each signal stands for.
+	onInterrupt, onTerminate string
 }
 
 func (l *loop) hostSettings() []*config.Setting {
-	l.settings = &hostSettings{bind: "127.0.0.1 -::1", keepAliveSeconds: 300}
+	l.settings = &hostSettings{bind: "127.0.0.1 -::1", keepAliveSeconds: 300, onInterrupt: "default", onTerminate: "default"}
 	s := l.settings
 	return []*config.Setting{
 		config.String("bind", &s.bind).With(config.Words).Then(l.listenTCP),
@@ -31,7 +35,24 @@ func (l *loop) hostSettings() []*config.Setting {
 		config.String("logfile", &s.logFile).With(config.Immutable),
 		config.String("pidfile", &s.pidFile).With(config.Immutable),
 		config.Bool("daemonize", &s.daemonize).With(config.Immutable),
+		shutdownOptions("shutdown-on-sigint", &s.onInterrupt),
+		shutdownOptions("shutdown-on-sigterm", &s.onTerminate),
 	}
+}
+
+func shutdownOptions(name string, field *string) *config.Setting {
+	known := []string{"default", "save", "nosave", "now", "force"}
+	return config.Custom(name, func() string { return *field }, func(text string) error {
+		words := strings.Fields(strings.ToLower(text))
+		if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(known, word) }) {
+			return errors.New("argument(s) must be one of the following: " + strings.Join(known, ", "))
+		}
+		if slices.Contains(words, "save") && slices.Contains(words, "nosave") {
+			return errors.New("shutdown options SAVE and NOSAVE can't be used simultaneously")
+		}
+		*field = strings.Join(words, " ")
+		return nil
+	}).With(config.Words)
 }
 
 func workingDirectory() string {
