@@ -54,7 +54,7 @@ func (vm *VM) takeCensus() census {
 			c.visit(v)
 		}
 	}
-	for v := range vm.names {
+	for v := range vm.names { // the total is the same in any order
 		c.visit(v)
 	}
 	for len(c.pending) > 0 {
