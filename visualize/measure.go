@@ -34,7 +34,7 @@ func (f face) advance(r rune) int {
 	switch {
 	case r > 0xffff || r >= 0x2600 && r < 0x27c0: // emoji
 		return 130
-	case r == '…' && f&codeFace != 0:
+	case r >= '‐' && r <= '›' && f&codeFace != 0: // punctuation, which every monospaced font has
 		return 61
 	case r >= 0x530:
 		return 100

@@ -94,9 +94,6 @@ func (s *Shape) classes() string {
 	if s.has(Dashed) {
 		classes += " is-dashed"
 	}
-	if s.Pan != nil {
-		classes += " is-link"
-	}
 	if s.Shade > 55 {
 		classes += " is-dark"
 	}

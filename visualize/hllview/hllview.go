@@ -143,7 +143,7 @@ func (p *picture) drawHash(f *v.Frame, area v.Rect) {
 		return f.Cell(id, r, v.Literal(bits)).Over(meaning)
 	}
 	part("hash-high", 96, "…"+v.Bits(h.Hash>>(hll.IndexBits+count), 8), v.Literal(v.Data(h.Element))).With(v.Muted)
-	part("hash-rank", 106, rankBits, v.Say("hll.rank", int(h.Rank))).In(v.Changed).With(v.Unmarked)
+	part("hash-rank", 106, rankBits, v.Say("hll.rank", int(h.Rank))).In(v.Visited).With(v.Unmarked)
 	part("hash-index", 122, v.Bits(h.Hash, hll.IndexBits), v.Say("hll.index", h.Register)).In(v.Visited).With(v.Unmarked)
 }
 
@@ -154,7 +154,7 @@ func (p *picture) drawEstimate(f *v.Frame, area v.Rect) {
 		histogram[rank]++
 	}
 	chart, figures := area, area.Inset(0, 20)
-	if f.Narrow() {
+	if area.W < 600 {
 		figures.Y = area.Bottom() + 8
 	} else {
 		chart.W = area.W - 340

@@ -34,7 +34,7 @@ func (s *Story) draw(f *v.Frame, m marks) {
 		note := v.Say("listpack.hint")
 		if m.focus != listpack.None && m.focus < lp.Size()-1 {
 			e := lp.Entry(m.focus)
-			note = v.Say("listpack.decoded", decoded(e), v.Hex(e.Backlen...))
+			note = v.Literal(decoded(e), "\n", v.Say("listpack.own-length", v.Hex(e.Backlen...)))
 		}
 		t.Note(note)
 	}

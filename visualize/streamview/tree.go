@@ -37,9 +37,10 @@ func (p picture) neighbours(n *stream.Node) []*stream.Node {
 func (p picture) drawTree(f *v.Frame, open *stream.Node) {
 	byteWidth, leafWidth := 17, 44
 	if !f.Narrow() {
-		byteWidth, leafWidth = min((f.Inner()-250)/stream.KeySize, 30), 220
+		byteWidth, leafWidth = 21, 240
 	}
 	area := f.Row(18, 22)
+	area = area.Inset(max(area.W-stream.KeySize*byteWidth-24-leafWidth, 0)/2, 0)
 	half := v.R(area.X, area.Y-16, stream.KeySize/2*byteWidth, 14)
 	f.Label("key-ms", half, v.Say("stream.key-ms")).With(v.Small | v.Muted)
 	half.X += half.W

@@ -181,11 +181,11 @@ func (t *Tape) drawCell(g Group, i int, r v.Rect) {
 	}
 }
 
-// Note adds a card of two lines, or four on a phone, below the tape.
+// Note adds a card for two sentences below the tape.
 func (t *Tape) Note(text v.Phrase) {
-	lines := 2
+	lines := 3
 	if t.frame.Narrow() {
-		lines = 4
+		lines = 5
 	}
 	row := t.frame.Row(4, v.NoteHeight(lines))
 	t.frame.Note("note", v.R(t.area.X, row.Y, t.area.W, row.H), text)
