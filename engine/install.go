@@ -13,9 +13,11 @@ import (
 	"github.com/redglass/redglass/engine/commands/keys"
 	"github.com/redglass/redglass/engine/commands/lists"
 	"github.com/redglass/redglass/engine/commands/migrate"
+	"github.com/redglass/redglass/engine/commands/sets"
 	"github.com/redglass/redglass/engine/commands/streams"
 	"github.com/redglass/redglass/engine/commands/strings"
 	"github.com/redglass/redglass/engine/commands/transactions"
+	"github.com/redglass/redglass/engine/commands/zsets"
 	"github.com/redglass/redglass/engine/eviction"
 	"github.com/redglass/redglass/engine/expiry"
 	"github.com/redglass/redglass/engine/monitoring"
@@ -35,6 +37,8 @@ func (n *Node) install() {
 	keys.Install(s)
 	strings.Install(s)
 	lists.Install(s)
+	sets.Install(s)
+	zsets.Install(s)
 	streams.Install(s)
 	bitmaps.Install(s)
 	hyperloglog.Install(s)

@@ -19,7 +19,7 @@ type Settings struct {
 	MaxMemory                       int
 	IdleSeconds                     int64
 	ProtectedMode, ActiveRehashing  bool
-	LazyExpire                      bool
+	LazyExpire, LazyServerDel       bool
 	DebugCommand, ProtectedConfigs  Gate
 	OutputLimits                    [3]OutputLimit
 	// CronPaused is set by DEBUG PAUSE-CRON.
@@ -59,6 +59,7 @@ func (s *Server) addSettings() {
 		config.Bool("protected-mode", &set.ProtectedMode),
 		config.Bool("activerehashing", &set.ActiveRehashing),
 		config.Bool("lazyfree-lazy-expire", &set.LazyExpire),
+		config.Bool("lazyfree-lazy-server-del", &set.LazyServerDel),
 		config.Memory("proto-max-bulk-len", &set.MaxBulkBytes, megabyte, cmp.Or(s.Host.MaxValueBytes, config.NoMax)),
 		config.Memory("client-query-buffer-limit", &set.QueryBufferLimit, megabyte, config.NoMax),
 		config.Custom("client-output-buffer-limit", set.formatOutputLimits, set.parseOutputLimits).With(config.Words),
