@@ -1,6 +1,7 @@
 package persist
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 
@@ -15,25 +16,31 @@ const (
 	errNested    = resp.Error("ERR a file cannot be read inside a transaction")
 )
 
+type reloadOptions struct {
+	noSave, noFlush, merge bool
+}
+
 func (s *Store) debugReload(c *server.Call) error {
-	save, flush := true, true
+	var options reloadOptions
 	for i := 2; i < len(c.Args); i++ {
 		switch {
 		case c.Is(i, "NOSAVE"):
-			save = false
+			options.noSave = true
 		case c.Is(i, "NOFLUSH"):
-			flush = false
-		case !c.Is(i, "MERGE"): // without a flush, the file's keys always win
+			options.noFlush = true
+		case c.Is(i, "MERGE"):
+			options.merge = true
+		default:
 			return errors.New("DEBUG RELOAD only supports the MERGE, NOFLUSH and NOSAVE options.")
 		}
 	}
-	if !save {
-		return s.reloadFile(c, !flush)
+	if options.noSave {
+		return s.reloadFile(c, options)
 	}
 	s.expireDueKeys()
 	var answer func(error)
 	file := s.saveNow(func(err error) { answer(either(err, errSave)) })
-	if err := s.loadNow(slices.Concat(file...), !flush); err != nil {
+	if err := s.reload(slices.Concat(file...), options); err != nil {
 		answer = func(error) {}
 		return s.explain(err, errReloadRDB)
 	}
@@ -57,14 +64,14 @@ func (s *Store) expireDueKeys() {
 	})
 }
 
-func (s *Store) reloadFile(c *server.Call, merge bool) error {
+func (s *Store) reloadFile(c *server.Call, options reloadOptions) error {
 	if !c.CanBlock() {
 		return errNested
 	}
 	answer, ops := await(c), []disk.Op{on(disk.Read, s.Settings.DBFileName)}
 	s.fileLane.add(func(err error) {
 		if err == nil {
-			err = s.loadNow(ops[0].Data, merge)
+			err = s.reload(ops[0].Data, options)
 		}
 		if err == nil {
 			s.server.ChangedUnlogged()
@@ -72,6 +79,39 @@ func (s *Store) reloadFile(c *server.Call, merge bool) error {
 		answer(s.explain(err, errReloadRDB))
 	}, ops...)
 	return nil
+}
+
+// reload reads a whole file in one turn and puts it in place.
+func (s *Store) reload(file []byte, options reloadOptions) error {
+	l := s.BeginLoad(file)
+	for done := false; !done; {
+		var err error
+		if done, err = l.Step(); err != nil {
+			return err
+		}
+	}
+	s.lastLoad = l.loadCounts
+	switch {
+	case !options.noFlush:
+		return l.Replace()
+	case !options.merge && l.overlaps():
+		return errors.New("the file has a key or a function library that exists already")
+	}
+	return l.merge()
+}
+
+func (l *Load) overlaps() bool {
+	for id, db := range l.space.DBs {
+		for e := range db.Keys.All() {
+			if l.store.server.Space.DBs[id].Keys.Peek(e.Key.Bytes()) != nil {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(l.store.sources(), func(existing []byte) bool {
+		naming, _, _ := bytes.Cut(existing, []byte("\n"))
+		return slices.ContainsFunc(l.functions, func(source []byte) bool { return bytes.HasPrefix(source, existing[:len(naming)+1]) })
+	})
 }
 
 func (s *Store) explain(err, reply error) error {

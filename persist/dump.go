@@ -11,9 +11,8 @@ import (
 )
 
 const (
-	errKeyExists  = resp.Error("BUSYKEY Target key name already exists.")
-	errBadPayload = resp.Error("ERR DUMP payload version or checksum are wrong")
-	errBadData    = resp.Error("ERR Bad data format")
+	errKeyExists = resp.Error("BUSYKEY Target key name already exists.")
+	errBadData   = resp.Error("ERR Bad data format")
 )
 
 // Dump returns what DUMP gives for a value. It is good until the next call.
@@ -84,7 +83,7 @@ func (s *Store) restore(c *server.Call) error {
 	var value object.Object
 	s.quietly(func() { value, err = rdb.Restore(c.Args[3], c.Server.Env) })
 	if errors.Is(err, rdb.ErrFooter) {
-		return errBadPayload
+		return err
 	} else if err != nil {
 		return errBadData
 	}

@@ -139,6 +139,18 @@ func TestEveryTypeSurvivesEveryFormat(t *testing.T) {
 	}
 }
 
+func TestReloadWithoutAFlushNeedsMerge(t *testing.T) {
+	const refusal = "ERR Error trying to load the RDB dump, check server logs."
+	n := start(t, new(disk.Simulated))
+	n.do("SET a saved", "SAVE", "MSET a later b later")
+	n.expect("DEBUG RELOAD NOSAVE NOFLUSH", refusal)
+	n.do("DEBUG RELOAD NOSAVE NOFLUSH MERGE")
+	n.expect("MGET a b", "[saved later]")
+	n.do("FLUSHALL")
+	n.client.Do("FUNCTION", "LOAD", greeter)
+	n.expect("DEBUG RELOAD NOFLUSH", refusal)
+}
+
 // TestPublicSamples loads the files in RDB_SAMPLES. Its digests.tsv lists each with what Redis 7.2.11 made of it.
 func TestPublicSamples(t *testing.T) {
 	folder := os.Getenv("RDB_SAMPLES")

@@ -60,14 +60,6 @@ func (l *Load) Step() (done bool, err error) {
 	return false, err
 }
 
-func (l *Load) finish() error {
-	for {
-		if done, err := l.Step(); done || err != nil {
-			return err
-		}
-	}
-}
-
 func (l *Load) take(r *rdb.Record) error {
 	switch {
 	case r.DB >= len(l.space.DBs):
@@ -178,17 +170,4 @@ func (l *Load) restoreFunctions(keep bool) error {
 		return fmt.Errorf("cannot load a function library: %w", err)
 	}
 	return nil
-}
-
-// loadNow reads a whole file in one turn and puts it in place.
-func (s *Store) loadNow(file []byte, merge bool) error {
-	l := s.BeginLoad(file)
-	if err := l.finish(); err != nil {
-		return err
-	}
-	s.lastLoad = l.loadCounts
-	if merge {
-		return l.merge()
-	}
-	return l.Replace()
 }

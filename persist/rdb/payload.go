@@ -10,11 +10,11 @@ import (
 // A payload is what DUMP and FUNCTION DUMP return: records, then the format's version and a checksum.
 const payloadFooterSize = 2 + checksumSize
 
-// The ways in which a payload can be wrong, apart from an [Error] in its content.
+// The ways in which a payload can be wrong, apart from an [Error] in its content, as Redis tells them to clients.
 var (
-	ErrFooter        = errors.New("the payload's version or checksum is wrong")
-	ErrNotFunction   = errors.New("the payload holds something other than functions")
-	ErrFunctionDraft = errors.New("the functions are in a format from before Redis 7.0 was released")
+	ErrFooter        = errors.New("DUMP payload version or checksum are wrong")
+	ErrNotFunction   = errors.New("given type is not a function")
+	ErrFunctionDraft = errors.New("Pre-GA function format not supported")
 )
 
 func (w *Writer) seal(version uint16) []byte {
