@@ -162,6 +162,15 @@ func (h *Hash) FieldAt(pos int) (f Field, next int) {
 	return f, next
 }
 
+// Random returns a random field of a Hash that is not empty.
+func (h *Hash) Random() Field {
+	if h.isTable() {
+		return h.FieldOf(h.extra.fields.FairRandom())
+	}
+	f, _ := h.FieldAt(h.pack.Seek(h.env.Rand.IntN(h.Len()) * h.Stride()))
+	return f
+}
+
 // All yields every field, and emits no step.
 func (h *Hash) All(yield func(Field) bool) { h.each(yield, false) }
 

@@ -98,13 +98,15 @@ func list(show parts) func(*server.Call) error {
 		} else {
 			c.Reply.Array(count)
 		}
-		for f := range h.Walk {
-			if !h.hides(f) {
-				show.write(c, f)
-			}
+		for f := range h.visible {
+			show.write(c, f)
 		}
 		return nil
 	}
+}
+
+func (h hash) visible(yield func(object.Field) bool) {
+	h.Walk(func(f object.Field) bool { return h.hides(f) || yield(f) })
 }
 
 func (h hash) visibleLen() int {

@@ -90,6 +90,10 @@ func fieldCommands() []server.Command {
 		Syntax: "key", Since: "2.0.0", Cost: "O(N)",
 		Summary: "Lists the values of a hash's fields.",
 	}, {
+		Name: "hrandfield", Arity: -2, Flags: reads, Keys: read, Tips: anyOutput, Run: hrandfield,
+		Syntax: "key [count [WITHVALUES]]", Since: "6.2.0", Cost: "O(N)",
+		Summary: "Draws fields at random. With a negative count they may repeat.",
+	}, {
 		Name: "hscan", Arity: -3, Flags: reads, Keys: read, Tips: anyOutput, Run: hscan,
 		Syntax: "key cursor [MATCH pattern] [COUNT count]", Since: "2.8.0", Cost: "O(1) a call",
 		Summary: "Reads a hash a page at a time, from cursor 0 until 0 comes back.",
