@@ -87,7 +87,8 @@ func (b *Bench) drawStill() {
 	defer b.survive()
 	f := &b.focus
 	f.drawn, f.width = b.stamp(), b.Recorder.Width
-	b.Player.Still = recorder.Still(b.Node.Server, f.db, f.key, f.window, f.width)
+	b.Recorder.Server = b.Node.Server
+	b.Player.Still = b.Recorder.Still(f.db, f.key, f.window)
 }
 
 // refreshStill keeps a still in step with the node and the size of the stage.

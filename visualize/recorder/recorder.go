@@ -63,8 +63,6 @@ type Recording struct {
 	// DB and Key are those of the last frame that shows a key. Key is nil if none does.
 	DB  int
 	Key []byte
-	// Fault is what a view panicked with, if one did. That is a bug, and its frame is missing.
-	Fault any
 }
 
 // A shot is a frame. If it is minor, it is only kept where no value has a frame.
@@ -91,15 +89,6 @@ func (r *Recorder) Take() Recording {
 
 // Observe implements [trace.Observer].
 func (r *Recorder) Observe(step trace.Step) {
-	defer func() { // a picture that cannot be drawn must not leave the command half done
-		if fault := recover(); fault != nil {
-			r.recording.Fault = fault
-		}
-	}()
-	r.observe(step)
-}
-
-func (r *Recorder) observe(step trace.Step) {
 	for _, m := range r.Mechanisms {
 		if scene := m.Follow(step); r.values.admit(scene) {
 			r.shoot(v.NewFrame(m.View, r.Width), scene.Draw, false)

@@ -2,7 +2,6 @@ package recorder
 
 import (
 	"github.com/redglass/redglass/engine/object"
-	"github.com/redglass/redglass/engine/server"
 	v "github.com/redglass/redglass/visualize"
 	"github.com/redglass/redglass/visualize/keyspaceview"
 	"github.com/redglass/redglass/visualize/valueview"
@@ -15,11 +14,6 @@ const Keyspace = keyspaceview.Name
 func Views(value *object.Object) []string { return append(valueview.Views(value), Keyspace) }
 
 // Still draws a key at rest, in the window's view if that suits it. If key is nil or missing it draws the database.
-func Still(s *server.Server, db int, key []byte, window v.Window, width int) *v.Frame {
-	return (&Recorder{Server: s, Width: width}).Still(db, key, window)
-}
-
-// Still is the function [Still] with the recorder's width, and with the true counts that it has kept.
 func (r *Recorder) Still(db int, key []byte, window v.Window) *v.Frame {
 	s, width := r.Server, r.Width
 	defer s.Trace.Attach(s.Trace.Attach(nil))
