@@ -8,6 +8,7 @@ import (
 	"github.com/redglass/redglass/engine/number"
 	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/server"
+	"github.com/redglass/redglass/engine/slot"
 )
 
 const (
@@ -100,7 +101,7 @@ func (e *Engine) permit(cmd *server.Command, args [][]byte, unresolved error) er
 	if err := e.permitWrite(cmd.Flags); err != nil {
 		return err
 	}
-	if e.Slot != nil {
+	if e.inCluster() {
 		return e.permitKeys(cmd, args)
 	}
 	return nil
@@ -132,11 +133,11 @@ func (e *Engine) permitKeys(cmd *server.Command, args [][]byte) error {
 	if e.keyRefs = cmd.KeyRefs(e.keyRefs[:0], args); len(e.keyRefs) == 0 || e.run.flags&allowCrossSlot != 0 {
 		return nil
 	}
-	slot := e.Slot(args[e.keyRefs[0].Index])
-	if e.run.slot != noSlot && e.run.slot != slot {
+	used := slot.Of(args[e.keyRefs[0].Index])
+	if e.run.slot != noSlot && e.run.slot != used {
 		return errors.New("Script attempted to access keys that do not hash to the same slot")
 	}
-	e.run.slot = slot
+	e.run.slot = used
 	return nil
 }
 

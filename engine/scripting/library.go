@@ -192,7 +192,7 @@ func (e *Engine) namedArguments(c lua.Call) (f function) {
 	named := false
 	for key, value := range c.Pairs(arguments) {
 		name, ok := lua.ToString(key)
-		require(c, ok, "unknown argument given to redis.register_function")
+		require(c, ok, "named argument key given to redis.register_function is not a string")
 		switch text, isText := lua.ToString(value); strings.ToLower(name) {
 		case "function_name":
 			require(c, isText, "function_name argument given to redis.register_function must be a string")

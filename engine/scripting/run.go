@@ -7,6 +7,7 @@ import (
 	"github.com/redglass/redglass/engine/lua"
 	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/server"
+	"github.com/redglass/redglass/engine/slot"
 )
 
 // A kind is the container command that manages what is running.
@@ -82,7 +83,7 @@ func (e *Engine) admit(r *run) error {
 		return errNotFromScript
 	case r.flags&undeclared != 0 && e.server.Refuse.Stale != nil && !r.call.Client.IsObeyed():
 		return e.server.Refuse.Stale
-	case r.flags&noCluster != 0 && e.Slot != nil:
+	case r.flags&noCluster != 0 && e.inCluster():
 		return errors.New("Can not run script on cluster, 'no-cluster' flag is set.")
 	case readOnly && r.flags&(undeclared|noWrites) == 0:
 		return errors.New("Can not execute a script with write flag using *_ro command.")
@@ -99,8 +100,8 @@ func (e *Engine) perform(r run) error {
 	}
 	s, c := e.server, r.call
 	r.outOfMemory, r.slot, r.began = !s.IsReplica && s.OutOfMemory(), noSlot, -1
-	if e.Slot != nil && r.keys > 0 {
-		r.slot = e.Slot(c.Args[3])
+	if e.inCluster() && r.keys > 0 {
+		r.slot = slot.Of(c.Args[3])
 	}
 	e.run = r
 	e.client.DB, e.client.User = c.Client.DB, c.Client.User
@@ -110,6 +111,9 @@ func (e *Engine) perform(r run) error {
 	c.NoEffect()
 
 	failure := e.execute(e.watchRun, e.callFunction)
+	if s.Refuse.Busy != nil {
+		c.Client.Out() // polling took the connection off the list of those with output
+	}
 	if failure != nil {
 		e.reportFailure(failure)
 	} else {

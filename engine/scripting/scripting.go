@@ -21,9 +21,6 @@ const (
 
 // An Engine is one node's scripts and function libraries.
 type Engine struct {
-	// Slot gives a key's hash slot. It is set in cluster mode only.
-	Slot func(key []byte) int
-
 	server    *server.Server
 	settings  settings
 	cache     cache
@@ -68,6 +65,8 @@ func Install(s *server.Server) *Engine {
 	s.Hooks.Footprints = append(s.Hooks.Footprints, func() int { return e.cache.footprint + e.libraries.footprint })
 	return e
 }
+
+func (e *Engine) inCluster() bool { return e.server.Mode == "cluster" }
 
 func (e *Engine) info(info *server.Info) {
 	inVM := 0

@@ -67,6 +67,8 @@ func (r *readRequest) parse(c *server.Call) (err error) {
 		switch left := len(c.Args) - i - 1; {
 		case left > 0 && c.Is(i, "streams"):
 			return r.parseStreams(c, c.Args[i+1:])
+		case left > 0 && c.Is(i, "block") && c.Client.Role == server.Script:
+			err = errors.New(string(c.Args[0]) + " command is not allowed with BLOCK option from scripts")
 		case left > 0 && c.Is(i, "block"):
 			i, r.blocks = i+1, true
 			r.deadline, err = c.DeadlineInMillis(i)

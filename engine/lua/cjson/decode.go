@@ -157,6 +157,9 @@ func numberLength(text string) (length int, isJSON bool) {
 	isJSON = len(text) < 2 || text[0] != '0' || text[1]-'0' > 9
 	if hasPrefixFold(text, "0x") {
 		digits, exponentMark, rest, isJSON = decimal+"abcdefABCDEF", "p", text[2:], false
+		if first := strings.TrimPrefix(rest, "."); first == "" || !strings.Contains(digits, first[:1]) {
+			return len("0"), false
+		}
 	}
 	rest = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(rest, digits), "."), digits)
 	if hasPrefixFold(rest, exponentMark) {

@@ -162,13 +162,13 @@ func (l *lowering) loopBound(bound ast.Expr, role string, line int) ast.Expr {
 	return operation(l.site(line), LoopBound, l.expression(bound), &ast.StringExpr{Value: role})
 }
 
-// condition hides constants, which would compile to bare jumps. See loopBody.
+// condition lowers what is tested for truth. It hides constants, which would compile to bare jumps: see loopBody.
 func (l *lowering) condition(expr ast.Expr) ast.Expr { return hideConstants(l.expression(expr)) }
 
 func hideConstants(expr ast.Expr) ast.Expr {
 	switch e := expr.(type) {
 	case *ast.LogicalOpExpr:
-		e.Lhs, e.Rhs = hideConstants(e.Lhs), hideConstants(e.Rhs)
+		e.Rhs = hideConstants(e.Rhs)
 	case *ast.UnaryNotOpExpr:
 		e.Expr = hideConstants(e.Expr)
 	case ast.ConstExpr:

@@ -94,7 +94,7 @@ func (l *lowering) rewrite(expr ast.Expr, line int) ast.Expr {
 	case *ast.RelationalOpExpr:
 		return l.keep(e, &e.Lhs, &e.Rhs)
 	case *ast.LogicalOpExpr:
-		return l.keep(e, &e.Lhs, &e.Rhs)
+		e.Lhs, e.Rhs = l.condition(e.Lhs), l.expression(e.Rhs)
 	case *ast.UnaryMinusOpExpr:
 		return l.keep(e, &e.Expr)
 	case *ast.UnaryNotOpExpr:
