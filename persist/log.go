@@ -223,6 +223,7 @@ func (s *Store) stopLog() {
 	s.server.Follow(server.ToAOF, nil)
 	s.abortRewrite()
 	if l.failure() != nil || l.detached {
+		s.retract(errAbandoned)
 		l.owed, l.buf = 0, nil
 		s.logLane.abandon()
 	} else {

@@ -1,12 +1,14 @@
 package persist_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/redglass/redglass/persist"
 	"github.com/redglass/redglass/persist/disk"
@@ -158,4 +160,45 @@ func TestDamagedFilesGiveAnErrorOrSoundData(t *testing.T) {
 	if loaded == 0 {
 		t.Error("no damaged file loaded, so none was checked")
 	}
+}
+
+func TestAnImportInterruptsSnapshotsOfTheOldData(t *testing.T) {
+	d := new(disk.Simulated)
+	n := start(t, d, "rdb-key-save-delay", "1000000")
+	replace := func(command string) {
+		if i, err := n.read(persist.File{Name: "f", Data: commands(command)}); err != nil || i.Replace() != nil {
+			t.Fatal(err)
+		}
+	}
+	n.do("MSET a 1 b 2 c 3", "BGSAVE")
+	replace("SET d 4")
+	n.Drain()
+	n.wait(time.Minute)
+	start(t, d.Crash()).expect("KEYS *", "[d]")
+
+	snapshot := n.Store.BeginSnapshot()
+	replace("SET e 5")
+	if _, _, err := snapshot.Step(); !errors.Is(err, persist.ErrAborted) || n.Store.Busy() {
+		t.Errorf("a replica's snapshot went on, with %v", err)
+	}
+}
+
+func TestRestoredKeysAreLoggedWithTheirDeadlines(t *testing.T) {
+	source, d := start(t, new(disk.Simulated)), new(disk.Simulated)
+	source.fill(false)
+	n := start(t, d, always...)
+	for _, key := range source.client.Do("KEYS", "*").Items {
+		payload := source.client.Do("DUMP", string(key.Text)).Text
+		if err := n.client.Do("RESTORE", string(key.Text), "5000", string(payload), "IDLETIME", "7").Err(); err != nil {
+			t.Fatalf("%s: %v", key.Text, err)
+		}
+		source.client.Do("PEXPIRE", string(key.Text), "5000")
+	}
+	source.do("SELECT 3", "FLUSHDB")
+	n.expect("OBJECT IDLETIME text", "7")
+	n.wait(time.Second)
+	if n.do("DEBUG LOADAOF"); n.digest() != source.digest() {
+		t.Error("the restored keys differ")
+	}
+	n.expect("PTTL text", "4000")
 }

@@ -27,13 +27,15 @@ type run struct {
 	// skipped is a kind of operation that the disk only pretends to do.
 	skipped disk.Kind
 
-	node     *engine.Node
-	now      time.Time
-	disk     *disk.Limited
-	flaky    bool
-	batches  []*batch
-	requests []*request
-	serial   int
+	node  *engine.Node
+	now   time.Time
+	disk  *disk.Limited
+	flaky bool
+	// restarting tells that the log was turned off and on, and promises nothing until its rewrite is over.
+	restarting bool
+	batches    []*batch
+	requests   []*request
+	serial     int
 
 	// history is each state that the data has been in. A restart must find one of them: after a crash none before
 	// written, and after a power cut none before synced.
@@ -93,6 +95,9 @@ func (r *run) play() error {
 			r.wait(time.Duration(r.random.IntN(1500)) * time.Millisecond)
 		case draw < 27:
 			r.changeFaults()
+		case draw == 29 && r.logs:
+			r.send(false, false, "CONFIG SET appendonly no", "CONFIG SET appendonly yes")
+			r.restarting = true
 		case draw == 27:
 			r.restart(r.disk.Crash(), r.written)
 		case draw == 28:
@@ -132,7 +137,7 @@ func (r *run) restart(d *disk.Simulated, atLeast int) {
 	} else { // the first manifest may yet be lost, and then a later state comes back from dump.rdb
 		r.history = append(r.history, r.history[state])
 	}
-	r.disk.Simulated, r.batches, r.requests = d, nil, nil
+	r.disk.Simulated, r.batches, r.requests, r.restarting = d, nil, nil, false
 	r.node, _ = engine.New(engine.Options{Now: r.now, Settings: r.settings, HostKeepsFiles: true})
 	for r.drain(); r.node.Store.Loading(); {
 		r.work(1)
@@ -171,7 +176,9 @@ func (r *run) write() {
 	if waits {
 		commands = append(commands, "WAITAOF 1 0 0")
 	}
-	r.send(r.logs, r.logs && r.syncs || waits, commands...)
+	r.restarting = r.restarting && !r.node.Store.Status().Logging
+	promises := r.logs && !r.restarting
+	r.send(promises || waits, promises && r.syncs || waits, commands...)
 }
 
 func (r *run) administer() {
