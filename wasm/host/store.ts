@@ -89,6 +89,8 @@ export class Store {
           });
         }
       }
+      // Chromium completes a transaction that is told to commit before it has fetched the large values that were read.
+      if (reads.length === 0) chunks.transaction.commit();
     });
     for (const read of reads) read();
   }
@@ -103,7 +105,6 @@ export class Store {
       transaction.onabort = () => reject(transaction.error ?? new Error("The transaction was aborted"));
       try {
         request(transaction.objectStore(CHUNKS));
-        transaction.commit();
       } catch (error) {
         reject(error);
         transaction.abort();
