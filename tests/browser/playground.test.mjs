@@ -150,3 +150,31 @@ for (const [name, path, options] of [
     assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth - innerWidth), 0);
   });
 }
+
+test("Stop ends an endless script and keeps none of its writes", async (t) => {
+  const tab = await visit(t);
+  await tab.runAll(["SET k before", "CONFIG SET lua-instruction-limit 0"]);
+  await tab.input.fill(`EVAL "redis.call('SET', 'k', 'during') while true do end" 0`);
+  await tab.input.press("Enter");
+  await tab.button("Stop").click();
+  await tab.sees("Stopped.");
+  await tab.ready();
+  assert.equal(await tab.run("GET k"), '"before"');
+});
+
+test("after a trap the engine is rebuilt from storage", async (t) => {
+  const tab = await visit(t);
+  await tab.run("SET k v");
+  // The Go runtime reads the clock, so a clock that throws ends it in the middle of a call, as a trap does.
+  await tab.page.workers()[0].evaluate(() => {
+    performance.now = () => {
+      throw new Error("broken clock");
+    };
+  });
+  await tab.input.fill("DEBUG POPULATE 200000");
+  await tab.input.press("Enter");
+  await tab.sees("The engine crashed and was restarted.");
+  await tab.ready();
+  assert.deepEqual(await tab.runAll(["GET k", "EXISTS key:0"]), ['"v"', "(integer) 0"]);
+  assert.match(tab.errors.pop(), /broken clock/);
+});
