@@ -45,6 +45,7 @@ type Console struct {
 	echoed   *entry   // shown, and to be sent in the next turn
 	unread   []byte
 	since    int64 // when the first of awaiting began to wait, or 0
+	used     bool
 	session
 }
 
@@ -61,6 +62,7 @@ func New(id string, manual cli.Manual, link Link) *Console {
 
 // Enter queues the commands in a text, as if it had been pasted. They run in the next Advance.
 func (c *Console) Enter(input string) {
+	c.used = true
 	c.queue = slices.AppendSeq(c.queue, cli.Read(input, c.Manual.Has))
 }
 

@@ -124,7 +124,7 @@ func (c *Console) Render(p *page.Page, title g.Node, tools ...g.Node) g.Node {
 }
 
 func (c *Console) renderPrompt(p *page.Page) g.Node {
-	placeholder := g.If(len(c.log.sheets) <= 1 && len(history(p)) == 0, h.Placeholder("SET greeting hello"))
+	placeholder := g.If(!c.used, h.Placeholder("SET greeting hello"))
 	return g.Group{
 		h.Div(h.Role("status"), c.renderWait(p)),
 		h.Div(h.Class("entry-line"),

@@ -178,7 +178,7 @@ func (pl *Player) RenderHistory(p *page.Page) g.Node {
 
 // Legend says what the four tones mean.
 func Legend(p *page.Page) g.Node {
-	tones := []visualize.Tone{visualize.Visited, visualize.Added, visualize.Changed, visualize.Removed}
+	tones := []visualize.Tone{visualize.Visited, visualize.Changed, visualize.Added, visualize.Removed}
 	return page.Section(p.T("player.legend"), h.Ul(h.Class("legend"), g.Map(tones, func(tone visualize.Tone) g.Node {
 		return h.Li(visualize.Swatch(tone), p.T("player."+tone.String()))
 	})))

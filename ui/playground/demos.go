@@ -20,11 +20,11 @@ type demo struct {
 
 func demos() []demo {
 	return []demo{
-		{"rehash", 1, []string{
+		{"rehash", 11, []string{
 			"CONFIG SET hash-max-listpack-entries 0\nHSET cart apple 3 bread 1 cheese 2 dates 12\nHSET cart eggs 6",
 			"HGET cart eggs", "HSET cart flour 1", "HGET cart apple", "HGET cart dates",
 		}},
-		{"skiplist", 1, []string{
+		{"skiplist", 4, []string{
 			"CONFIG SET zset-max-listpack-entries 4\n" +
 				"ZADD board 12 ana 25 bo 31 chen 47 dev 58 eli 66 fay 83 hui 95 ivo\nZADD board 70 gus",
 			"ZRANK board hui", "ZREM board fay",
@@ -33,7 +33,7 @@ func demos() []demo {
 			"CONFIG SET hash-max-listpack-entries 3\nHSET user:1 name Alice",
 			"HSET user:1 age 300", "HSET user:1 name Alexandra", "HSET user:1 city Oslo", "HSET user:1 role admin",
 		}},
-		{"shrink", 1, []string{
+		{"shrink", 4, []string{
 			"CONFIG SET set-max-listpack-entries 0\nSADD tags" + numbered(" t", 1, 20) + "\nSREM tags" + numbered(" t", 5, 20) +
 				"\nSREM tags t4",
 			"SISMEMBER tags t1", "SISMEMBER tags t2", "SISMEMBER tags t3",

@@ -10,7 +10,10 @@ func samples() string {
 	var scores strings.Builder
 	names := strings.Fields("ana bo chen dev eli fay gus hui ivo jun kai lea mei")
 	for i := range 130 { // enough to be a skiplist
-		scores.WriteString(" " + strconv.Itoa(10+i*7) + " " + names[i*5%len(names)] + strconv.Itoa(i/len(names)))
+		scores.WriteString(" " + strconv.Itoa(10+i*7) + " " + names[i%len(names)])
+		if round := i / len(names); round > 0 {
+			scores.WriteString(strconv.Itoa(round + 1))
+		}
 	}
 	return `
 		HSET sample:user name Alice city Oslo age 30

@@ -22,7 +22,7 @@ type Parts struct {
 // RenderConsoles by itself.
 func (b *Bench) Render(p *page.Page, parts Parts) g.Node {
 	return h.Div(h.Class("bench"), parts.Attributes,
-		h.Aside(h.Class("panel sidebar"), h.Aria("label", p.Text("bench.sidebar")),
+		h.Aside(h.Class("panel sidebar"), h.Aria("label", p.Text("bench.sidebar")), h.Data("reveals", ".stage"),
 			p.Region("sidebar", func() g.Node { return g.Group{b.RenderKeys(p), b.RenderMechanisms(p), parts.Sidebar} })),
 		b.RenderStage(p, parts),
 		b.RenderConsoles(p),

@@ -28,7 +28,12 @@ export function listen(send: Send, stop: () => void): void {
   addEventListener("click", (event) => {
     if (closest(event, "[data-stop]")) return stop();
     const element = closest(event, "[data-on-click]");
-    if (element) return forward("click", element);
+    if (element) {
+      // On a phone, what a menu changes may be off the screen.
+      const changed = closest(event, "[data-reveals]")?.dataset.reveals;
+      if (changed) document.querySelector(changed)?.scrollIntoView({ block: "nearest" });
+      return forward("click", element);
+    }
     const area = closest(event, "[data-focus]");
     if (area && !closest(event, "a, button, input, select") && getSelection()?.isCollapsed) {
       document.getElementById(area.dataset.focus as string)?.focus({ preventScroll: true });
