@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/redglass/redglass/engine/acl"
+	"github.com/redglass/redglass/engine/cluster"
 	"github.com/redglass/redglass/engine/commands/bitmaps"
 	"github.com/redglass/redglass/engine/commands/bloom"
 	"github.com/redglass/redglass/engine/commands/configuration"
@@ -57,6 +58,7 @@ func (n *Node) install() {
 	n.Store.Libraries = n.Scripting
 	n.Replication = replication.Install(s, n.Store)
 	migrate.Install(s, n.Store)
+	n.Cluster = cluster.Install(s, n.PubSub, n.Replication)
 
 	configuration.Install(s)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/redglass/redglass/engine/cluster"
 	"github.com/redglass/redglass/engine/config"
 	"github.com/redglass/redglass/engine/eviction"
 	"github.com/redglass/redglass/engine/expiry"
@@ -49,6 +50,8 @@ type Node struct {
 	Replication *replication.State
 	// Sentinel is nil unless the settings have a "sentinel" line, which is what --sentinel adds.
 	Sentinel *sentinel.Sentinel
+	// Cluster is nil unless cluster-enabled is set.
+	Cluster *cluster.State
 
 	disk disk.Disk
 }
@@ -70,6 +73,9 @@ func New(options Options) (*Node, error) {
 	n.Config.Replace(options.Host.Settings...)
 	if err := n.Config.Load(options.Settings); err != nil {
 		return nil, err
+	}
+	if n.Mode != "cluster" {
+		n.Cluster = nil
 	}
 	if err := n.Start(); err != nil || n.disk == nil {
 		return n, err

@@ -35,6 +35,7 @@ type DB struct {
 	AverageTTL   int64
 
 	space      *Space
+	slots      *slotIndex // nil outside a cluster
 	used       bool
 	valueBytes int
 	savedAs    int // this database's number when the running snapshot began
@@ -65,6 +66,9 @@ func (db *DB) Put(key []byte) (e *Entry, added bool) {
 	if e, added = db.Keys.Put(key); added {
 		e.Value.Epoch = db.space.epoch // too new for a running snapshot
 		db.markOpen(e)
+		if db.slots != nil {
+			db.slots.add(e)
+		}
 	} else {
 		db.Open(e)
 	}
@@ -79,6 +83,9 @@ func (db *DB) Delete(key []byte) *Entry {
 		db.Persist(e)
 		db.fileFieldDeadline(e, 0)
 		e.Value.Flags &^= open
+		if db.slots != nil {
+			db.slots.remove(key)
+		}
 	}
 	return e
 }

@@ -21,6 +21,7 @@ type Space struct {
 	opened   []opened
 	snapshot *Snapshot
 	epoch    [2]uint8
+	indexed  bool
 }
 
 type opened struct {
@@ -41,6 +42,9 @@ func New(env *object.Env, databases int) *Space {
 func (s *Space) Flush(id int) {
 	s.used = slices.DeleteFunc(s.used, func(db *DB) bool { return db == s.DBs[id] })
 	s.DBs[id] = &DB{Keys: dict.New[object.Object](&s.Env.Env), Expires: dict.New[int64](&s.Env.Env), space: s}
+	if s.indexed {
+		s.DBs[id].indexSlots()
+	}
 }
 
 // Adopt takes over the databases of another Space of the same Env, such as one that a file was loaded into.
@@ -50,6 +54,9 @@ func (s *Space) Adopt(other *Space) {
 	s.DBs, s.used, s.epoch = other.DBs, other.used, other.epoch
 	for _, db := range s.DBs {
 		db.space = s
+	}
+	if s.indexed {
+		s.IndexSlots()
 	}
 }
 

@@ -73,7 +73,9 @@ func (r *State) Follow(host string, port int) {
 	r.cutLink()
 	r.releaseBlockedClients()
 	r.Master = &Link{state: r, Host: host, Port: port}
-	r.Master.dial()
+	if !r.server.Loading { // the files may hold a history to go on from
+		r.Master.dial()
+	}
 	r.roleChanged()
 }
 

@@ -43,6 +43,11 @@ func (l *Link) LastHeard() int64 {
 	return l.DownSince
 }
 
+// IsInStep reports whether the node is following its master, and has got as far as offset.
+func (r *State) IsInStep(offset int64) bool {
+	return r.Master != nil && r.Master.Phase == Connected && r.server.Offset >= offset
+}
+
 func (l *Link) dial() {
 	l.handshake = beginHandshake(l)
 	l.enter(Greeting)

@@ -147,7 +147,7 @@ func misrouted(refusal string) error {
 	case strings.Contains(refusal, "only accepts read commands"):
 		return errors.New("Script attempted to execute a write command while the cluster is down and readonly")
 	case strings.HasPrefix(refusal, "CLUSTERDOWN The cluster is down"):
-		return errors.New("Script attempted to access a key while the cluster is down")
+		return errors.New("Script attempted to execute a command while the cluster is down")
 	}
 	return errors.New("Script attempted to access a non local key in a cluster node")
 }

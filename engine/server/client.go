@@ -134,6 +134,14 @@ func (s *Server) Adopt(conn *Conn, role Role) *Client {
 	return c
 }
 
+// HandOver gives the connection of a client whose command is running to another protocol. The command's reply is still
+// sent, and then the client is gone.
+func (c *Client) HandOver(peer Peer) *Conn {
+	conn := c.Conn
+	conn.Peer, c.Conn = peer, &Conn{Addr: conn.Addr, Peer: c, server: c.server, listed: true, closed: true}
+	return conn
+}
+
 // Internal returns a client that has no connection and is not listed. Its owner collects replies with TakeOutput.
 func (s *Server) Internal(role Role) *Client {
 	return s.newClient(&Conn{server: s, listed: true}, role)

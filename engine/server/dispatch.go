@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/redglass/redglass/engine/resp"
@@ -149,7 +150,9 @@ func (c *Client) reject(cmd *Command, args [][]byte, err error) {
 	}
 	if cmd != nil && cmd.Name == "exec" {
 		c.EndTransaction()
-		err = resp.Error("EXECABORT Transaction discarded because of: " + strings.TrimPrefix(ErrorText(err), "ERR "))
+		if !errors.As(err, new(Misrouted)) {
+			err = resp.Error("EXECABORT Transaction discarded because of: " + strings.TrimPrefix(ErrorText(err), "ERR "))
+		}
 	}
 	c.server.writeError(c.replyWriter(), err)
 }
@@ -192,7 +195,7 @@ func (c *Client) expireFlags() {
 			c.Flags ^= SkipNextReply | skipThisReply
 		}
 	}
-	if c.Transaction == nil && (c.LastCommand == nil || c.LastCommand.Name != "asking") {
+	if postponed := c.wait != nil && c.wait.postponed; !postponed && c.Transaction == nil && (c.LastCommand == nil || c.LastCommand.Name != "asking") {
 		c.Flags &^= AskingNext
 	}
 	if c.closed {

@@ -31,6 +31,15 @@ const (
 		"and then restart the server.")
 )
 
+// Misrouted is how [Ports.Route] refuses. Unlike other refusals of EXEC it is sent as it is, for the client to follow.
+type Misrouted struct {
+	Reply resp.Error
+}
+
+func (m Misrouted) Error() string { return string(m.Reply) }
+
+func (m Misrouted) Unwrap() error { return m.Reply }
+
 // quotedBytes is how much of a user's text an error repeats.
 const quotedBytes = 128
 

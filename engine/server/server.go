@@ -86,6 +86,9 @@ func New(seed [32]byte, now time.Time, host Host) *Server {
 
 // Start makes the databases and runs the Start hooks.
 func (s *Server) Start() error {
+	if s.Mode == "cluster" {
+		s.Settings.Databases = 1
+	}
 	s.Space = keyspace.New(s.Env, s.Settings.Databases)
 	s.watched = make([]*dict.Dict[[]*watch], s.Settings.Databases)
 	s.blocking.queues = make([]*dict.Dict[waitQueue], s.Settings.Databases)
