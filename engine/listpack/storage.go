@@ -2,6 +2,7 @@ package listpack
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"unsafe"
 
@@ -19,7 +20,12 @@ import (
 const classBits = 2
 
 // Bytes returns the whole encoding, not a copy.
-func (lp *Listpack) Bytes() []byte { return unsafe.Slice(lp.start, lp.Size()) }
+func (lp *Listpack) Bytes() []byte { return lp.prefix(lp.Size()) }
+
+// prefix is unsafe.Slice, which in wasm costs a call.
+func (lp *Listpack) prefix(n int) []byte {
+	return (*[math.MaxUint32]byte)(unsafe.Pointer(lp.start))[:n:n]
+}
 
 // Size returns the length of Bytes.
 func (lp *Listpack) Size() int {
@@ -43,7 +49,7 @@ func (lp *Listpack) allocate(room int) []byte {
 
 // resize returns the bytes of lp, made longer or shorter within its room.
 func (lp *Listpack) resize(size int) []byte {
-	data := unsafe.Slice(lp.start, size)
+	data := lp.prefix(size)
 	binary.LittleEndian.PutUint32(data, uint32(size))
 	return data
 }

@@ -69,7 +69,10 @@ func (s String) Len() int {
 }
 
 // Bytes returns the content of s, not a copy.
-func (s String) Bytes() []byte { return unsafe.Slice((*byte)(s.data), s.Len()) }
+func (s String) Bytes() []byte {
+	n := s.Len()
+	return (*[MaxLen]byte)(s.data)[:n:n] // in wasm, unsafe.Slice costs a call
+}
 
 // String returns a copy of the content.
 func (s String) String() string { return string(s.Bytes()) }

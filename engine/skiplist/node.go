@@ -55,7 +55,8 @@ func allocate[Tower any]() *Node {
 }
 
 func (n *Node) link(level int) *link {
-	return &unsafe.Slice((*link)(unsafe.Add(unsafe.Pointer(n), unsafe.Sizeof(*n))), n.height)[level]
+	// In wasm, unsafe.Slice would cost a call.
+	return &(*[MaxHeight]link)(unsafe.Add(unsafe.Pointer(n), unsafe.Sizeof(*n)))[:n.height:n.height][level]
 }
 
 // Member returns the element's name. The head has none.
