@@ -76,7 +76,7 @@ func (d Datum) within(width, size float64) string {
 	kept, keptBack := 0, 0
 	for kept < len(front) && keptBack < len(back) {
 		count, glyph := &kept, front[kept]
-		if kept > keptBack { // keys often differ only at the end
+		if kept >= keptBack { // keys often differ only at the end
 			count, glyph = &keptBack, back[len(back)-1-keptBack]
 		}
 		if room -= codeFace.width(glyph, size); room < 0 {

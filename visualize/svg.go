@@ -119,9 +119,12 @@ func (s *Shape) sign() g.Node {
 		Changed: "M-3 .8q1.5-3 3-.8t3-.8",
 		Removed: "M-2-2l4 4M2-2l-4 4",
 	}
-	x := s.W - 1
-	if s.Kind == KindPill {
+	x := s.W - 2
+	switch s.Kind {
+	case KindPill:
 		x -= s.H / 5
+	case KindCell:
+		x -= 4 // clear of the next cell
 	}
 	return g.El("g", class("sign"), g.Attr("transform", "translate("+pair(x, 0)+")"),
 		g.El("circle", number("r", 5)), g.El("path", g.Attr("d", signs[s.Tone])))

@@ -195,19 +195,13 @@ func (b *Board) column(f *v.Frame, c column) (lit v.Rect) {
 // chain draws as much of a bucket's chain as fits, always with the entry that the moment is at, and returns its end.
 func (b *Board) chain(f *v.Frame, c column, bucket int, last v.Rect) (end int) {
 	const narrowest, widest = 60, 200
-	length := 0
-	for range b.Dict.Chain(c.side, bucket) {
-		length++
-	}
-	room := c.Right() - last.Right()
-	shown, first := min(length, max(room/(linkWidth+narrowest), 1)), 0
+	length, room := b.length(c.side, bucket), c.Right()-last.Right()
+	shown := min(length, max(room/(linkWidth+narrowest), 1))
 	if shown < length {
 		room -= 2 * moreWidth
 		shown = max(room/(linkWidth+narrowest), 1)
-		if c.side == b.Side && bucket == b.Buckets[c.side] {
-			first = max(min(b.depth, length-1)-shown+1, 0)
-		}
 	}
+	first := b.firstShown(c.side, bucket, shown, length)
 	more := func(id string, count int) {
 		if count > 0 {
 			last = v.R(last.Right()+2, last.Y, moreWidth-2, last.H)
@@ -221,7 +215,7 @@ func (b *Board) chain(f *v.Frame, c column, bucket int, last v.Rect) (end int) {
 			continue
 		}
 		box := v.R(last.Right()+linkWidth, last.Y, min(room/shown-linkWidth, widest), last.H)
-		entry := b.entry(f, key, box).In(b.entryTone(c.side, bucket, depth))
+		entry := b.entry(f, key, box, 0).In(b.entryTone(c.side, bucket, depth))
 		f.Arrow(entry.ID+"-link", last.East(), box.West()).In(entry.Tone)
 		last = entry.Rect
 	}
@@ -229,22 +223,30 @@ func (b *Board) chain(f *v.Frame, c column, bucket int, last v.Rect) (end int) {
 	return last.Right()
 }
 
+// firstShown returns the depth from which to show part of a chain, so as to include the entry that the moment is at.
+func (m Moment) firstShown(side, bucket, shown, length int) int {
+	if side != m.Side || bucket != m.Buckets[side] {
+		return 0
+	}
+	return max(min(m.depth, length-1)-shown+1, 0)
+}
+
 // entry adds a box no wider than r for key, with its value if there is room for both.
-func (b *Board) entry(f *v.Frame, key []byte, r v.Rect) *v.Shape {
+func (b *Board) entry(f *v.Frame, key []byte, r v.Rect, style v.Style) *v.Shape {
 	const usual = 84
 	name, value := v.Data(key), v.Phrase{}
 	if b.Values != nil {
 		value = b.Values(key)
 	}
-	text, width := v.Literal(name), name.Width(0)+16
+	text, width := v.Literal(name), name.Width(style)+16
 	if len(value.Args) == 1 && value.ID == "" {
-		if datum, ok := value.Args[0].(v.Datum); ok && width+v.CodeWidth(2, 0)+datum.Width(0) <= r.W {
-			text, width = v.Literal(name, ": ", datum), width+v.CodeWidth(2, 0)+datum.Width(0)
+		if datum, ok := value.Args[0].(v.Datum); ok && width+v.CodeWidth(2, style)+datum.Width(style) <= r.W {
+			text, width = v.Literal(name, ": ", datum), width+v.CodeWidth(2, style)+datum.Width(style)
 		}
 	}
 	shortened := width-8 > r.W
 	r.W = min(r.W, max(width, usual))
-	s := f.Box(b.Prefix+v.ElementID(key), r, text)
+	s := f.Box(b.Prefix+v.ElementID(key), r, text).With(style)
 	if !value.IsZero() && len(text.Args) == 1 {
 		s.Explained("dict.entry", name, value)
 	} else if shortened {

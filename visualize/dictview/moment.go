@@ -117,9 +117,8 @@ func Read(step trace.Step) (m Moment, ok bool) {
 	case dict.Scanned:
 		m = at(s.Place, nil, v.Visited)
 		m.depth, m.before, m.work = wholeChain, v.Visited, "work.buckets"
-		m.weight = v.Routine
-		for range s.Dict.Chain(s.Side, s.Bucket) {
-			m.weight = v.Notable
+		if m.length(s.Side, s.Bucket) == 0 {
+			m.weight = v.Routine
 		}
 	default:
 		return m, false
@@ -185,6 +184,13 @@ func (m Moment) scanned(side, bucket int) bool {
 func (m Moment) size(side int) int {
 	size, _ := m.Dict.Table(side)
 	return size
+}
+
+func (m Moment) length(side, bucket int) (entries int) {
+	for range m.Dict.Chain(side, bucket) {
+		entries++
+	}
+	return entries
 }
 
 func (m Moment) maskBits(side int) int { return bits.Len(uint(max(m.size(side)-1, 0))) }

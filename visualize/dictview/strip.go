@@ -1,36 +1,51 @@
 package dictview
 
 import (
-	"strconv"
-
 	v "github.com/redglass/redglass/visualize"
 )
 
-// Strip adds a compact picture of the dict below another structure: a row of buckets, darker where they hold keys,
-// and under it the chain that the moment is at.
+const (
+	stripPitch = 80
+	stripDepth = 2
+	stripRow   = 20
+	stripLink  = 10
+)
+
+// Strip adds a compact picture of one table below another structure: a row of buckets, with chains hanging from them.
 func (m Moment) Strip(f *v.Frame, prefix string, values Values) {
-	row := f.Row(6, rowHeight)
-	size := m.size(m.Side)
-	width := max(v.CodeWidth(len(strconv.Itoa(size-1)), v.Small)+8, 32)
-	count := min(size, row.W/width, 16)
-	first := v.Page(m.Buckets[m.Side], count, size)
+	row, size := f.Row(6, stripRow), m.size(m.Side)
+	count := min(size, HalfRows)
+	if row.W >= FullRows*stripPitch {
+		count = min(size, FullRows)
+	}
+	pitch, first := min(row.W/max(count, 1), 2*stripPitch), v.Page(m.Buckets[m.Side], max(count, 1), size)
 	board := Board{Moment: m, Prefix: prefix, Values: values}
-	for bucket := first; bucket < min(first+count, size); bucket++ {
-		length := 0
-		for range m.Dict.Chain(m.Side, bucket) {
-			length++
-		}
-		cell := f.Cell(v.ID(prefix+"bucket", size, bucket), v.R(row.X+(bucket-first)*width, row.Y, width, row.H),
-			v.Literal(bucket)).With(v.Small).Shaded(min(length, 3), 9)
-		if bucket != m.Buckets[m.Side] {
+	for bucket := first; bucket < first+count; bucket++ {
+		r := v.R(row.X+(bucket-first)*pitch, row.Y, pitch, row.H)
+		f.Cell(v.ID(prefix+"bucket", size, bucket), r, v.Literal(bucket)).With(v.Small | v.Muted).
+			In(v.ToneIf(bucket == m.Buckets[m.Side], m.Tone))
+		board.hang(f, bucket, r.Inset(3, 0))
+	}
+	f.Reserve(row.Bottom() + stripDepth*(stripLink+stripRow) + 14)
+}
+
+// hang draws a chain downwards from its bucket.
+func (b *Board) hang(f *v.Frame, bucket int, last v.Rect) {
+	length := b.length(b.Side, bucket)
+	first, depth := b.firstShown(b.Side, bucket, stripDepth, length), -1
+	for key := range b.Dict.Chain(b.Side, bucket) {
+		if depth++; depth < first || depth >= first+stripDepth {
 			continue
 		}
-		cell.In(m.Tone).Shade = 0
-		// The chain hangs to the right of its bucket, or from the margin if the bucket is too far over.
-		start := v.R(min(cell.Centre().X, row.Right()-260), row.Bottom()+10, 0, rowHeight)
-		if board.chain(f, column{Rect: row, side: m.Side}, bucket, start) > start.X {
-			f.Line(prefix+"drop", cell.South(), v.P(cell.Centre().X, start.Y-5), v.P(start.X, start.Y-5), start.West()).In(m.Tone)
+		r := v.R(last.X, last.Bottom()+stripLink, last.W, stripRow)
+		entry := b.entry(f, key, r, v.Small).In(b.entryTone(b.Side, bucket, depth))
+		entry.Rect = r
+		if link := f.Arrow(entry.ID+"-link", last.South(), r.North()).In(entry.Tone); depth == first && first > 0 {
+			link.With(v.Dashed)
 		}
+		last = r
 	}
-	f.Reserve(row.Bottom() + 10 + rowHeight)
+	if hidden := length - stripDepth; hidden > 0 {
+		f.Label(v.ID(b.Prefix+"later", b.Side, bucket), last.Below(14), v.Literal("+", hidden)).With(v.Small | v.Muted)
+	}
 }

@@ -135,7 +135,7 @@ func (p picture) draw(f *v.Frame) {
 	if count > perPage {
 		p.drawRange(f, area)
 	}
-	f.Pager(first, perPage, count, v.Range(first, min(first+perPage, count)-1, count))
+	f.Pager(first, perPage, count, v.Say("intset.page", first, min(first+perPage, count)-1))
 }
 
 func (p picture) paint(s *v.Shape, index int) {

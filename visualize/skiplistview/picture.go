@@ -11,7 +11,7 @@ import (
 const (
 	maxColumns   = 11
 	axisWidth    = 28
-	topHeight    = 44
+	topHeight    = 40
 	memberHeight = 38
 	// shapeBudget is for towers, at three shapes a level.
 	shapeBudget = 220
@@ -33,6 +33,7 @@ type picture struct {
 	backward  bool
 	newcomer  *skiplist.HeightDrawn
 	top       v.Phrase
+	topWidth  int
 
 	room, paged           int
 	columns               []column
@@ -52,8 +53,11 @@ func newPicture(f *v.Frame, list *skiplist.List) *picture {
 	if f.Narrow() {
 		narrowest = 58
 	}
+	if tail := list.Tail(); tail != nil { // one name stands for all, so that the columns stay put during a search
+		narrowest = min(max(narrowest, v.Data(tail.Member().Bytes()).Width(v.Small)+24), narrowest+24)
+	}
 	narrowest = max(narrowest, 30+v.CodeWidth(len(strconv.Itoa(list.Len())), v.Small))
-	room := min((f.Inner()-axisWidth)/narrowest, maxColumns, max(shapeBudget/(3*list.Height()), 4))
+	room := min(max((f.Inner()-axisWidth)/narrowest, 4), maxColumns, max(shapeBudget/(3*list.Height()), 4))
 	return &picture{frame: f, list: list, room: room, links: map[stop]v.Tone{}, members: map[int]v.Tone{}}
 }
 
@@ -121,8 +125,8 @@ func (p *picture) arrange() {
 	for i := range p.columns {
 		p.columns[i].x = v.Margin + axisWidth + (width-p.pitch*len(p.columns))/2 + i*p.pitch + p.pitch/2
 	}
-	p.rowPitch = min(max(170/p.levels, 22), 38)
-	p.low = v.Margin + topHeight + max(p.levels*p.rowPitch, 114)
+	p.rowPitch = min(max(176/p.levels, 22), 44)
+	p.low = v.Margin + topHeight + max(p.levels*p.rowPitch, 132)
 }
 
 func (p *picture) cell(c column, level int) v.Rect {
@@ -179,7 +183,7 @@ func (p *picture) drawTop(over int) {
 	if p.top.IsZero() {
 		return
 	}
-	width := min(p.frame.Inner(), 310)
+	width := min(p.frame.Inner(), max(p.topWidth, 310))
 	r := v.R(min(max(over-width/2, v.Margin), p.frame.Width-v.Margin-width), v.Margin, width, 26)
 	p.frame.Pill("top", r, p.top).With(v.Small).In(p.frame.Tone)
 }
@@ -205,7 +209,9 @@ func (p *picture) drawNode(i int) {
 		if c.rank == p.tower && p.towerTone != v.Plain {
 			cell.In(p.towerTone).With(v.Unmarked)
 		} else if slices.Contains(p.path, stop{c.rank, level}) {
-			cell.In(v.Visited)
+			if cell.In(v.Visited); p.path[len(p.path)-1] != (stop{c.rank, level}) {
+				cell.With(v.Unmarked)
+			}
 		}
 	}
 	box := f.Box(c.id, p.member(c), v.Literal("head")).With(v.Bold | v.Muted).In(p.members[c.rank])
@@ -215,7 +221,9 @@ func (p *picture) drawNode(i int) {
 		return
 	}
 	name, score := v.Data(c.node.Member().Bytes()), Score(c.node.Score())
-	box.Text = v.Literal(name)
+	if box.Text = v.Literal(name); name.Width(0) > box.W-8 {
+		box.With(v.Small)
+	}
 	box.Over(v.Literal(score)).Explained("skiplist.node", name, score, c.rank, c.node.Height())
 	switch left := p.columns[i-1]; {
 	case c.rank > left.rank+1:

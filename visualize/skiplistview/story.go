@@ -93,13 +93,14 @@ func (s *Story) draw(f *v.Frame, at skiplist.Place, step trace.Step) {
 	case skiplist.SearchBegun:
 		f.Tell(v.Visited, "skiplist.begun", target(step.Cut), step.Level+1)
 	case skiplist.Hopped:
-		p.top = s.sum()
+		p.sum(s.spans)
 		f.Tell(v.Visited, "skiplist.hopped", name, step.Level+1, step.Span, target(step.Cut))
 	case skiplist.Dropped:
-		p.top = s.sum()
+		p.sum(s.spans)
 		p.dropped(step, name, hops)
 	case skiplist.Ranked:
-		p.top, p.members[at.Rank] = s.sum(), v.Visited
+		p.members[at.Rank] = v.Visited
+		p.sum(s.spans)
 		f.Tell(v.Visited, "skiplist.ranked", name, at.Rank, at.Rank-1, at.List.Len()-at.Rank)
 	case skiplist.Walked:
 		p.walked(s.walked, step.Backward, name)
@@ -191,20 +192,25 @@ func (p *picture) closed(step skiplist.Unlinked) {
 }
 
 // sum spells out the running rank. The spans of a long search are folded into the first term.
-func (s *Story) sum() v.Phrase {
-	const maxChars = 24
+func (p *picture) sum(spans []int) {
+	const wordsWidth = 124
 	total, terms := 0, ""
-	for _, span := range s.spans {
+	for _, span := range spans {
 		total += span
 	}
-	folded := total
-	for i := len(s.spans) - 1; i > 0 && len(terms) < maxChars-2*len(strconv.Itoa(total)); i-- {
-		terms, folded = " + "+strconv.Itoa(s.spans[i])+terms, folded-s.spans[i]
+	folded, room := total, min(p.frame.Inner(), 560)-wordsWidth
+	for i := len(spans) - 1; i > 0; i-- {
+		longer := " + " + strconv.Itoa(spans[i]) + terms
+		if v.CodeWidth(len(longer)+2*len(strconv.Itoa(total))+3, v.Small) > room {
+			break
+		}
+		terms, folded = longer, folded-spans[i]
 	}
 	if terms != "" {
 		terms += " = " + strconv.Itoa(total)
 	}
-	return v.Say("skiplist.sum", strconv.Itoa(folded)+terms)
+	terms = strconv.Itoa(folded) + terms
+	p.top, p.topWidth = v.Say("skiplist.sum", terms), wordsWidth+v.CodeWidth(len(terms), v.Small)
 }
 
 func nameOf(p skiplist.Place) v.Phrase {

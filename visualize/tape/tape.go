@@ -12,7 +12,7 @@ const (
 	narrowCell  = 26
 	wideCell    = 32
 	cellHeight  = 32
-	titleHeight = 20
+	titleHeight = 26
 	underHeight = 16
 	groupGap    = 10
 	// maxRowWidth keeps a tape within a frame's shapes however wide the stage is.
@@ -152,7 +152,7 @@ func (t *Tape) Draw() {
 			t.frame.Box(g.ID, area, v.Literal(g.Cells[0].Text)).With(v.Small | v.Dashed).LeadsTo(*g.gap).Detail = g.Cells[0].Detail
 			continue
 		}
-		t.frame.Label(g.ID, area.Above(titleHeight).Inset(-groupGap/2, 0), g.Title).With(t.style)
+		t.frame.Label(g.ID, area.Above(titleHeight).Inset(-groupGap/2, 2), g.Title).With(t.style)
 		area = area.Inset((area.W-len(g.Cells)*t.cell)/2, 0)
 		for i := range g.Cells {
 			t.drawCell(g, i, v.R(area.X+i*t.cell, area.Y, t.cell, cellHeight))
@@ -187,6 +187,6 @@ func (t *Tape) Note(text v.Phrase) {
 	if t.frame.Narrow() {
 		lines = 5
 	}
-	row := t.frame.Row(4, v.NoteHeight(lines))
-	t.frame.Note("note", v.R(t.area.X, row.Y, t.area.W, row.H), text)
+	row := t.frame.Row(10, v.NoteHeight(lines))
+	t.frame.Note("note", v.R(t.area.X, row.Y, min(t.area.W, 520), row.H), text)
 }

@@ -35,8 +35,12 @@ func (s *Story) inTable(m dictview.Moment, p parts) v.Scene {
 			f.Tell(f.Tone, "value.in-table", f.Caption)
 		}
 	}
-	if !m.Decides() {
-		scene.Draw = nil // the skiplist leads, so the table only shows its outcomes
+	// The skiplist leads, so the table only shows its outcomes, and a miss only once.
+	outcome := string(m.Key) + m.Tone.String()
+	if !m.Decides() || m.Key != nil && outcome == s.outcome {
+		scene.Draw = nil
+	} else {
+		s.outcome = outcome
 	}
 	return scene
 }
@@ -57,9 +61,10 @@ func (s *Story) inSkiplist(step trace.Step, p parts) v.Scene {
 // drawTable adds a sorted set's table below its skiplist.
 func drawTable(f *v.Frame, p parts, m dictview.Moment) {
 	size, _ := p.table.Table(m.Side)
-	heading := f.Heading("table", f.Row(10, 16), v.Say("value.table", size)).With(v.Small).In(m.Tone)
-	if m.Tone == v.Plain {
-		heading.With(v.Muted)
+	name := v.Say("value.table", m.Side, size)
+	if p.table.Rehashing() {
+		name.ID = "value.table-rehashing"
 	}
+	f.Heading("table", f.Row(10, 16), name).With(v.Small).In(m.Tone)
 	m.Strip(f, "table-", p.values)
 }

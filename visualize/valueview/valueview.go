@@ -64,6 +64,8 @@ type Story struct {
 	list  skiplistview.Story
 	// found is the key of the table entry that the latest step found.
 	found []byte
+	// outcome tells apart the last thing that was shown in a sorted set's table.
+	outcome string
 }
 
 // View returns the name of the picture that the story uses for the value as it is now.
