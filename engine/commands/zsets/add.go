@@ -20,7 +20,8 @@ type AddOptions struct {
 	NX, XX, GT, LT, CH, Incr bool
 }
 
-func (o *AddOptions) read(c *server.Call, i int) bool {
+// Read takes in argument i, and reports whether it is an option.
+func (o *AddOptions) Read(c *server.Call, i int) bool {
 	switch {
 	case c.Is(i, "NX"):
 		o.NX = true
@@ -59,7 +60,7 @@ func zincrby(c *server.Call) error { return parseAndAdd(c, AddOptions{Incr: true
 
 func parseAndAdd(c *server.Call, o AddOptions) error {
 	at := 2
-	for o.read(c, at) {
+	for o.Read(c, at) {
 		at++
 	}
 	switch rest := len(c.Args) - at; {
