@@ -8,6 +8,7 @@ import (
 	"github.com/redglass/redglass/engine/commands/configuration"
 	"github.com/redglass/redglass/engine/commands/connection"
 	"github.com/redglass/redglass/engine/commands/debug"
+	"github.com/redglass/redglass/engine/commands/geo"
 	"github.com/redglass/redglass/engine/commands/hashes"
 	"github.com/redglass/redglass/engine/commands/hyperloglog"
 	"github.com/redglass/redglass/engine/commands/introspection"
@@ -15,6 +16,7 @@ import (
 	"github.com/redglass/redglass/engine/commands/lists"
 	"github.com/redglass/redglass/engine/commands/migrate"
 	"github.com/redglass/redglass/engine/commands/sets"
+	"github.com/redglass/redglass/engine/commands/sorting"
 	"github.com/redglass/redglass/engine/commands/streams"
 	"github.com/redglass/redglass/engine/commands/strings"
 	"github.com/redglass/redglass/engine/commands/transactions"
@@ -40,6 +42,8 @@ func (n *Node) install() {
 	lists.Install(s)
 	sets.Install(s)
 	zsets.Install(s)
+	geo.Install(s)
+	sorting.Install(s)
 	streams.Install(s)
 	bitmaps.Install(s)
 	hyperloglog.Install(s)
