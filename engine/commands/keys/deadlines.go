@@ -92,7 +92,7 @@ func readDeadline(form server.TimeForm) func(*server.Call) error {
 			millis = max(millis-c.Now(), 0)
 		}
 		if form == server.InSeconds || form == server.AtSecond {
-			return c.ReplyInt64((millis + 500) / 1000)
+			return c.ReplyInt64(millis/1000 + millis%1000/500) // rounded, without overflow
 		}
 		return c.ReplyInt64(millis)
 	}
