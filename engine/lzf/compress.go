@@ -30,21 +30,19 @@ func (c *Compressor) Compress(dst, src []byte, limit int) (out []byte, ok bool) 
 
 	out, limit = dst, len(dst)+limit
 	pos, written := 0, 0
-	for pos+minMatch <= len(src) && len(out) < limit {
-		slot := &table[hash(src[pos:])]
-		from := int(*slot) - base
-		*slot = uint32(base + pos)
-		if from <= 0 || pos-from > maxDistance || [minMatch]byte(src[from:]) != [minMatch]byte(src[pos:]) {
-			pos++
-			continue
+	for len(out) < limit {
+		var from int
+		if pos, from = nextMatch(table, base, src, pos); from == 0 {
+			break
 		}
 		length := matchLength(src[from:], src[pos:])
 		out = appendRepeat(appendLiterals(out, src[written:pos]), pos-from, length)
 		pos += length
 		written = pos
 		if pos+minMatch <= len(src) {
-			table[hash(src[pos-2:])] = uint32(base + pos - 2)
-			table[hash(src[pos-1:])] = uint32(base + pos - 1)
+			last := binary.BigEndian.Uint32(src[pos-2:])
+			table[hash(last>>8)] = uint32(base + pos - 2)
+			table[hash(last)] = uint32(base + pos - 1)
 		}
 	}
 	pending := pos - written
@@ -54,10 +52,27 @@ func (c *Compressor) Compress(dst, src []byte, limit int) (out []byte, ok bool) 
 	return appendLiterals(out, src[written:]), true
 }
 
-func hash(b []byte) uint16 {
-	triple := uint32(b[0])<<16 | uint32(b[1])<<8 | uint32(b[2])
-	return uint16(triple>>8 - triple*5)
+// nextMatch finds the first three bytes from pos on that were seen before, and where. If there are none, from is 0.
+func nextMatch(table *[tableSize]uint32, base int, src []byte, pos int) (at, from int) {
+	if pos+minMatch > len(src) {
+		return pos, 0
+	}
+	recent := uint32(binary.BigEndian.Uint16(src[pos:]))
+	for _, next := range src[pos+2:] {
+		recent = recent<<8 | uint32(next)
+		slot := &table[hash(recent)]
+		from = int(*slot) - base
+		*slot = uint32(base + pos)
+		if from > 0 && pos-from <= maxDistance && binary.BigEndian.Uint32(src[from:])>>8 == recent&0xFFFFFF {
+			return pos, from
+		}
+		pos++
+	}
+	return pos, 0
 }
+
+// hash reads the low three bytes of its argument.
+func hash(triple uint32) uint16 { return uint16(triple>>8 - triple*5) }
 
 func matchLength(earlier, rest []byte) int {
 	// Redis leaves the last two bytes out of a match, except that it reaches this length whenever it is near.
@@ -79,6 +94,11 @@ func matchLength(earlier, rest []byte) int {
 }
 
 func appendLiterals(out, literals []byte) []byte {
+	if n, end := len(literals), len(out); n > 0 && n <= word && cap(literals) >= word && cap(out)-end > word {
+		out = out[:end+1+word]
+		out[end], *(*[word]byte)(out[end+1:]) = byte(n-1), [word]byte(literals[:word])
+		return out[:end+1+n]
+	}
 	for len(literals) > 0 {
 		n := min(len(literals), maxLiterals)
 		out = append(append(out, byte(n-1)), literals[:n]...)

@@ -3,6 +3,7 @@ package powercut
 import (
 	"flag"
 	"fmt"
+	"runtime/debug"
 	"testing"
 
 	"github.com/redglass/redglass/persist/disk"
@@ -14,6 +15,7 @@ var (
 )
 
 func TestRecoveryGivesAPrefixWithEveryAcknowledgedWrite(t *testing.T) {
+	debug.SetGCPercent(2000) // tens of thousands of nodes come and go in a tiny heap
 	const shards = 4
 	for shard := range uint64(shards) {
 		t.Run(fmt.Sprint(shard), func(t *testing.T) {
