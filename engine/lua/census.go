@@ -42,7 +42,7 @@ func (vm *VM) MemoryInUse() int {
 func (vm *VM) Footprint() int { return vm.takeCensus().bytes }
 
 func (vm *VM) takeCensus() census {
-	c := census{vm: vm, seen: map[any]struct{}{}}
+	c := census{vm: vm, seen: map[any]struct{}{}, bytes: vm.buffered}
 	if vm.Globals != nil {
 		c.visit(vm.Globals)
 	}

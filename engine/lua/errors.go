@@ -110,6 +110,7 @@ func (vm *VM) Throw(value Value) int {
 func (vm *VM) Fail(message string) int { return vm.raiseAt(1, message) }
 
 func (vm *VM) raiseAt(level int, message string) int {
+	vm.Charge(len(message))
 	return vm.Throw(String(vm.Where(level) + message))
 }
 

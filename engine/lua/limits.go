@@ -46,6 +46,8 @@ type meter struct {
 	sinceYield int
 	// live is what the last census found in use, and charged what has been allocated since.
 	live, charged int
+	// buffered is the bytes of the Buffers that wait for Lua code to return.
+	buffered int
 }
 
 // stepCounter is the context that gopher-lua asks, before each instruction, whether it is done.
@@ -86,6 +88,14 @@ func (vm *VM) Spend(steps int) {
 		steps, vm.work = vm.work, 0
 		vm.check(steps)
 	}
+}
+
+// Weigh pays for comparing or hashing a value, and returns it.
+func (vm *VM) Weigh(v Value) Value {
+	if text, ok := v.(String); ok {
+		vm.Spend(len(text) / bytesPerStep)
+	}
+	return v
 }
 
 func (vm *VM) check(spent int) {
@@ -153,6 +163,16 @@ func (b *Buffer) Add(text string) {
 func (b *Buffer) AddByte(c byte) {
 	b.Grow(1)
 	b.Bytes = append(b.Bytes, c)
+}
+
+// AddResult appends what produce returns. That may run Lua code, during which the buffer counts as in use.
+func (b *Buffer) AddResult(produce func() string) (added int) {
+	size := cap(b.Bytes)
+	b.VM.buffered += size
+	defer func() { b.VM.buffered -= size }()
+	text := produce()
+	b.Add(text)
+	return len(text)
 }
 
 // Value returns what was built.

@@ -28,7 +28,7 @@ func (vm *VM) addOperators() {
 		syntax.Modulo:    arithmeticOperator("__mod", numeral.Modulo),
 		syntax.Power:     arithmeticOperator("__pow", numeral.Power),
 		syntax.LoopBound: loopBound,
-		syntax.Identity:  Call.Count,
+		syntax.Identity:  identity,
 		syntax.ArgTable:  argTable,
 		syntax.Construct: construct,
 	} {
@@ -65,9 +65,7 @@ func (vm *VM) SetStringMethods(methods *Table) {
 func (c Call) Index(object, key Value) Value { return c.index(object, key, noOperand) }
 
 func (c Call) index(object, key Value, operand int) Value {
-	if text, ok := key.(String); ok {
-		c.Spend(len(text) / bytesPerStep)
-	}
+	c.Weigh(key)
 	for range maxMetaChain {
 		t, isTable := object.(*Table)
 		if isTable {
@@ -110,6 +108,12 @@ func set(c Call) int {
 		object, operand = handler, noOperand
 	}
 	return c.Fail("loop in settable")
+}
+
+func identity(c Call) int {
+	c.Spend(c.Count() / 4)
+	c.Weigh(c.Arg(1))
+	return c.Count()
 }
 
 func length(c Call) int {

@@ -30,13 +30,6 @@ type (
 	ledgerKey struct{ hidden }
 )
 
-// A seal, in place of a metatable, makes a table read-only. A guard's seal extends to the tables that it is the
-// metatable of.
-type seal struct {
-	hidden
-	guard bool
-}
-
 // NewTable returns a table with room for that many list items and named fields.
 func (vm *VM) NewTable(items, fields int) *Table {
 	vm.Charge(tableBytes + items*slotBytes + min(fields, 1)*hashBytes)
@@ -112,7 +105,7 @@ func (vm *VM) RawSet(t *Table, key, value Value) {
 		vm.SetItem(t, i, value)
 		return
 	}
-	vm.checkWritable(t)
+	vm.beforeWrite(t)
 	vm.checkKey(key)
 	vm.setHashed(t, key, value)
 }
@@ -127,7 +120,7 @@ func (vm *VM) checkKey(key Value) {
 
 // SetItem writes t[i], ignoring metatables.
 func (vm *VM) SetItem(t *Table, i int, value Value) {
-	vm.checkWritable(t)
+	vm.beforeWrite(t)
 	switch n := t.Len(); {
 	case i < 1:
 		vm.setHashed(t, Number(i), value)
@@ -160,9 +153,7 @@ func (vm *VM) extend(t *Table, i int, value Value) {
 }
 
 func (vm *VM) setHashed(t *Table, key, value Value) {
-	if text, ok := key.(String); ok {
-		vm.Spend(len(text) / bytesPerStep)
-	}
+	vm.Weigh(key)
 	existed := t.RawGetH(key) != Nil
 	switch clearing := value == Nil || value == (vacancy{}); {
 	case clearing && !existed:
@@ -222,6 +213,7 @@ func arrayEnd(t *Table) Value {
 
 // Next is Lua's next. The order is the array's, and then that in which the keys were added.
 func (vm *VM) Next(t *Table, key Value) (Value, Value) {
+	vm.Weigh(key)
 	from, isIndex := asIndex(key)
 	if isIndex && from > t.Len() {
 		if key = sparseKey(from); t.RawGetH(key) == Nil {
@@ -251,70 +243,4 @@ func (vm *VM) Pairs(t *Table) iter.Seq2[Value, Value] {
 			vm.Spend(2)
 		}
 	}
-}
-
-// Seal makes a table that has no metatable read-only.
-func Seal(t *Table) *Table {
-	t.Metatable = seal{}
-	return t
-}
-
-func isSealed(t *Table) bool {
-	switch meta := t.Metatable.(type) {
-	case seal:
-		return true
-	case *Table:
-		return meta.Metatable == seal{guard: true}
-	}
-	return false
-}
-
-func (vm *VM) checkWritable(t *Table) {
-	if isSealed(t) {
-		vm.fault("Attempt to modify a readonly table")
-	}
-}
-
-// Guard makes a table read-only, and looks up the keys that it lacks in fallback. With no fallback they are errors.
-func (vm *VM) Guard(t, fallback *Table) {
-	var missing Value = fallback
-	if fallback == nil {
-		missing = vm.NewFunction(missingGlobal)
-	}
-	meta := vm.NewRecord("__index", missing)
-	meta.Metatable, t.Metatable = seal{guard: true}, meta
-}
-
-func missingGlobal(c Call) int {
-	name, ok := ToString(c.Arg(2))
-	if !ok {
-		c.Fail("Second argument to luaProtectedTableError must be a string or number")
-	}
-	return c.Fail("Script attempted to access nonexistent global variable '" + CString(name) + "'")
-}
-
-// Metatable returns the metatable that a script may see, or nil.
-func (vm *VM) Metatable(v Value) *Table {
-	switch v := v.(type) {
-	case *Table:
-		meta, _ := v.Metatable.(*Table)
-		return meta
-	case String:
-		return vm.stringMeta
-	}
-	return nil
-}
-
-// Metamethod returns a field of v's metatable, or Nil.
-func (vm *VM) Metamethod(v Value, event string) Value {
-	if meta := vm.Metatable(v); meta != nil {
-		return meta.RawGetString(event)
-	}
-	return Nil
-}
-
-// SetMetatable takes a table or Nil.
-func (vm *VM) SetMetatable(t *Table, meta Value) {
-	vm.checkWritable(t)
-	t.Metatable = meta
 }

@@ -76,7 +76,7 @@ func (e *Engine) dispatch(c lua.Call, args [][]byte) (lua.Value, error) {
 		// Redis lets a script that has begun to write go on without limit, which this host would not survive.
 		c.Stop(string(server.ErrOutOfMemory))
 	}
-	reader := replyReader{c, output, e.client.RESP3()}
+	reader := replyReader{c, output, e.client.RESP3(), e.ok}
 	return reader.value(), err
 }
 

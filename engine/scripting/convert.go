@@ -43,6 +43,7 @@ type replyReader struct {
 	lua.Call
 	rest  []byte
 	resp3 bool
+	ok    *lua.Table
 }
 
 func (r *replyReader) value() lua.Value {
@@ -57,6 +58,9 @@ func (r *replyReader) value() lua.Value {
 	case resp.Boolean:
 		return lua.Bool(head.Int != 0)
 	case resp.Status:
+		if string(head.Text) == "OK" {
+			return r.LazyCopy(r.ok)
+		}
 		return r.NewRecord(statusField, r.NewString(head.Text))
 	case resp.Failure:
 		return countedError(r.Call, string(head.Text))

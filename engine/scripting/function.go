@@ -92,15 +92,8 @@ func (e *Engine) functionRestore(c *server.Call) error {
 		return errors.New("Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.")
 	}
 	sources, err := rdb.RestoreFunctions(c.Args[2])
-	switch {
-	case errors.Is(err, rdb.ErrFooter):
-		return errors.New("DUMP payload version or checksum are wrong")
-	case errors.Is(err, rdb.ErrNotFunction):
-		return errors.New("given type is not a function")
-	case errors.Is(err, rdb.ErrFunctionDraft):
-		return errors.New("Pre-GA function format not supported")
-	case err != nil:
-		return errors.New("Failed loading library payload")
+	if err != nil {
+		return err
 	}
 	if err := e.add(sources, how); err != nil {
 		return err

@@ -34,6 +34,8 @@ type Engine struct {
 	vm *lua.VM
 	// The globals of scripts, of functions, and the table redis that a library sees while it loads.
 	scriptGlobals, functionGlobals, loaderAPI *lua.Table
+	// ok is the commonest reply, as a Lua value.
+	ok *lua.Table
 	scratch
 }
 
@@ -115,6 +117,7 @@ func (e *Engine) start() {
 		e.functionGlobals = globals(e.newAPI(e.commandAPI()))
 		e.loaderAPI = e.newAPI(lua.Library{lua.Func("register_function", e.registerFunction)})
 		c.Guard(e.loaderAPI, nil)
+		e.ok = c.NewRecord(statusField, lua.String("OK"))
 	})
 	if err != nil {
 		panic("scripting: " + err.Value.String())

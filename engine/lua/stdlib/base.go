@@ -29,8 +29,8 @@ func Open(c lua.Call, seed int32) *lua.Table {
 		lua.Func("loadstring", func(c lua.Call) int { return compile(c, c.Text(1), c.TextOr(2, c.Text(1))) }),
 		lua.Func("pairs", func(c lua.Call) int { return c.Return(next, c.Table(1), lua.Nil) }),
 		lua.Func("pcall", pcall),
-		lua.Func("rawequal", func(c lua.Call) int { return c.Return(lua.Bool(c.Any(1) == c.Any(2))) }),
-		lua.Func("rawget", func(c lua.Call) int { return c.Return(lua.RawGet(c.Table(1), c.Any(2))) }),
+		lua.Func("rawequal", func(c lua.Call) int { return c.Return(lua.Bool(c.Weigh(c.Any(1)) == c.Any(2))) }),
+		lua.Func("rawget", func(c lua.Call) int { return c.Return(lua.RawGet(c.Table(1), c.Weigh(c.Any(2)))) }),
 		lua.Func("rawset", func(c lua.Call) int { c.RawSet(c.Table(1), c.Any(2), c.Any(3)); return c.Return(c.Arg(1)) }),
 		lua.Func("select", selectArgs),
 		lua.Func("setmetatable", setMetatable),
@@ -234,12 +234,15 @@ func load(c lua.Call) int {
 	name, reader := c.TextOr(2, "=(load)"), c.Function(1)
 	source, where := lua.Buffer{VM: c.VM}, c.Where(1)
 	err := c.Try(func(c lua.Call) {
-		for piece := c.Invoke(reader); piece != lua.Nil && piece != lua.String(""); piece = c.Invoke(reader) {
+		nextPiece := func() string {
+			piece := c.Invoke(reader)
 			text, ok := lua.ToString(piece)
-			if !ok {
+			if !ok && piece != lua.Nil {
 				c.Throw(lua.String(where + "reader function must return a string"))
 			}
-			source.Add(text)
+			return text
+		}
+		for source.AddResult(nextPiece) > 0 {
 			c.Spend(1)
 		}
 	})

@@ -113,7 +113,7 @@ func gsub(c lua.Call) int {
 		if isText {
 			s.expand(c, &result, template)
 		} else {
-			result.Add(s.lookUp(c, c.Arg(3)))
+			result.AddResult(func() string { return s.lookUp(c, c.Arg(3)) })
 		}
 		count, copied = count+1, s.end
 	}

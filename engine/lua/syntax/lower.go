@@ -137,8 +137,7 @@ func (l *lowering) loop(stmt ast.Stmt, line int) {
 		l.expressions(s.Exprs)
 		if _, isCall := s.Exprs[0].(*ast.FuncCallExpr); !isCall || len(s.Exprs) > 1 || !isMultiple(s.Exprs[0]) {
 			// Only from a call does gopher-lua fill all three control variables.
-			all := operation(s.Line(), Identity, s.Exprs...)
-			all.AdjustRet, s.Exprs = false, []ast.Expr{all}
+			s.Exprs = []ast.Expr{weighed(s.Line(), s.Exprs...)}
 		}
 		s.Stmts = l.loopBody(l.block(s.Stmts, line, s.Names...))
 	}

@@ -77,7 +77,9 @@ func (l *lowering) rewrite(expr ast.Expr, line int) ast.Expr {
 			l.noteConstant(e.Value)
 		}
 	case *ast.Comma3Expr:
-		l.usesDots = true
+		if l.usesDots = true; !e.AdjustRet {
+			return weighed(l.site(line), e)
+		}
 	case *ast.AttrGetExpr:
 		if isPlainKey(e.Key) {
 			return l.keep(e, &e.Object, &e.Key)
@@ -92,7 +94,11 @@ func (l *lowering) rewrite(expr ast.Expr, line int) ast.Expr {
 		}
 		return l.keep(e, &e.Lhs, &e.Rhs)
 	case *ast.RelationalOpExpr:
-		return l.keep(e, &e.Lhs, &e.Rhs)
+		costly := mayBeLong(e.Lhs) && mayBeLong(e.Rhs)
+		if l.keep(e, &e.Lhs, &e.Rhs); costly {
+			e.Rhs = single(weighed(e.Line(), single(e.Rhs)))
+		}
+		return e
 	case *ast.LogicalOpExpr:
 		e.Lhs, e.Rhs = l.condition(e.Lhs), l.expression(e.Rhs)
 	case *ast.UnaryMinusOpExpr:
@@ -117,7 +123,26 @@ func (l *lowering) rewrite(expr ast.Expr, line int) ast.Expr {
 func isPlainKey(key ast.Expr) bool {
 	index, isNumber := key.(*ast.NumberExpr)
 	_, isString := key.(*ast.StringExpr)
-	return isString || isNumber && index.Value == "1"
+	return isString && !mayBeLong(key) || isNumber && index.Value == "1"
+}
+
+// mayBeLong reports whether the value could be a string that takes more than a step to compare or hash.
+func mayBeLong(expr ast.Expr) bool {
+	const longestCheap = 256
+	switch e := expr.(type) {
+	case *ast.StringExpr:
+		return len(e.Value) > longestCheap
+	case ast.ConstExpr, *ast.UnaryLenOpExpr, *ast.UnaryNotOpExpr:
+		return false
+	}
+	return true
+}
+
+// weighed passes on all of the values, and pays for their number and length.
+func weighed(site int, values ...ast.Expr) ast.Expr {
+	call := operation(site, Identity, values...)
+	call.AdjustRet = false
+	return call
 }
 
 func concatenated(expr ast.Expr) (parts []ast.Expr) {
