@@ -23,14 +23,15 @@ func TestAgainstSortedSlice(t *testing.T) {
 		for range 50 {
 			value := rapid.OneOf(rapid.Int64Range(-9, 9), rapid.Int64Range(-1<<15-1, 1<<15), rapid.Int64()).Draw(t, "value")
 			at, present := slices.BinarySearch(model, value)
-			if rapid.IntRange(0, 2).Draw(t, "change") == 2 {
+			switch {
+			case rapid.IntRange(0, 2).Draw(t, "change") == 2:
 				if s.Remove(value, nil) != present {
 					t.Fatalf("Remove(%d) of %v", value, model)
 				}
 				model = slices.DeleteFunc(model, func(v int64) bool { return v == value })
-			} else if s.Add(value, nil) == present {
+			case s.Add(value, nil) == present:
 				t.Fatalf("Add(%d) to %v", value, model)
-			} else if !present {
+			case !present:
 				model, width = slices.Insert(model, at, value), max(width, WidthFor(value))
 			}
 			loaded, err := Load(s.Bytes())

@@ -147,8 +147,10 @@ func (q *query) readKeyword(c *server.Call, i, left int) (used int, err error) {
 
 func (q *query) read(c *server.Call) error {
 	at, err := q.readPositional(c)
-	for used := 0; err == nil && at < len(c.Args); at += 1 + used {
+	for err == nil && at < len(c.Args) {
+		var used int
 		used, err = q.readOption(c, at)
+		at += 1 + used
 	}
 	const extras = " is not compatible with WITHDIST, WITHHASH and WITHCOORD options"
 	switch {
