@@ -24,6 +24,13 @@ func (s *Store) newEncoder(commands bool) *encoder {
 	return &encoder{Writer: rdb.Writer{Compress: s.Settings.Compress}, store: s, commands: commands, db: server.AnyDatabase}
 }
 
+func (s *Store) auxFor(purpose Purpose) []Field {
+	if purpose == Saving && s.Aux != nil {
+		return s.Aux()
+	}
+	return nil
+}
+
 func (s *Store) sources() [][]byte {
 	if s.Libraries == nil {
 		return nil
@@ -114,9 +121,9 @@ func (e *encoder) take(next []byte) (piece []byte) {
 }
 
 // encodeAll returns the pieces of an RDB file of the keys that wanted accepts, or of all if that is nil.
-func (s *Store) encodeAll(wanted func(db int, e *keyspace.Entry) bool) (pieces [][]byte) {
+func (s *Store) encodeAll(aux []Field, wanted func(db int, e *keyspace.Entry) bool) (pieces [][]byte) {
 	e := s.newEncoder(false)
-	e.begin(false, nil)
+	e.begin(false, aux)
 	s.quietly(func() {
 		for id, db := range s.server.Space.DBs {
 			for entry := range db.Keys.All() {

@@ -60,7 +60,7 @@ func (s *Store) beginJob(purpose Purpose, temp, target string) *job {
 	h := s.historyOf(purpose)
 	h.scheduled, h.count = false, h.count+1
 	s.job = &job{temp: temp, target: target, started: s.server.Now()}
-	s.job.Snapshot = s.beginSnapshot(purpose, nil)
+	s.job.Snapshot = s.beginSnapshot(purpose, s.auxFor(purpose))
 	s.server.Log("Background " + purpose.String() + " started")
 	return s.job
 }

@@ -29,6 +29,7 @@ type replay struct {
 	commands *aof.Reader
 	client   *server.Client
 
+	aux []Field
 	loadCounts
 	// sizes are those of the files, less any torn end, and dropped is the size of that.
 	sizes          []int64
@@ -82,7 +83,7 @@ func (r *replay) readPreamble() error {
 	if done, err := load.Step(); !done {
 		return err
 	}
-	r.preamble, r.loadCounts = nil, load.loadCounts
+	r.preamble, r.aux, r.loadCounts = nil, load.Aux, load.loadCounts
 	first := r.current == 0
 	if r.isLog {
 		r.beginCommands(load.decoder.Offset())

@@ -35,7 +35,7 @@ func (s *Store) saveNow(done func(error)) [][]byte {
 	if s.isDoing(Saving) {
 		s.abortJob() // it would put older data in place
 	}
-	file, changes := s.encodeAll(nil), s.server.Changes
+	file, changes := s.encodeAll(s.auxFor(Saving), nil), s.server.Changes
 	s.fileLane.add(func(err error) {
 		if err == nil {
 			s.saved(changes)

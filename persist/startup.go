@@ -163,7 +163,10 @@ func (s *Store) announce(r *replay) {
 }
 
 // beginAfresh follows the load of anything but the log that the manifest lists.
-func (s *Store) beginAfresh(*replay) {
+func (s *Store) beginAfresh(r *replay) {
+	if s.Started != nil && !r.isLog && r.expired == 0 {
+		s.Started(r.aux)
+	}
 	s.removeLeftovers()
 	s.storeUnlogged()
 }

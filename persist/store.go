@@ -55,6 +55,10 @@ type Ports struct {
 	Libraries Libraries
 	// Scratch returns the store of a new empty node like this one, in which an imported log can be replayed.
 	Scratch func() (*Store, error)
+	// Aux gives auxiliary fields to write in dump.rdb. Started is given those of the dump.rdb that the node started from,
+	// unless keys that had expired were left out, so that the data is no longer what the fields describe.
+	Aux     func() []Field
+	Started func(aux []Field)
 	// ReplicasSynced counts the replicas that have synced the replication stream up to offset to their own logs.
 	ReplicasSynced func(offset int64) int
 	// ReplicasLag reports whether SHUTDOWN should wait for a replica to catch up.

@@ -104,7 +104,7 @@ func (i *Import) Step() (done bool, err error) {
 	}
 	if i.load == nil {
 		if done, err = i.replay.step(); done {
-			i.beginLoad(slices.Concat(i.replay.store.encodeAll(nil)...))
+			i.beginLoad(slices.Concat(i.replay.store.encodeAll(nil, nil)...))
 			i.replay, i.share = nil, replayShare
 		}
 		return false, err
@@ -193,7 +193,7 @@ type KeyName struct {
 // Export returns the data as a dump.rdb, and names the keys in it that Redis 7.2 could not load: hashes whose fields
 // have deadlines, and Bloom filters. With portable set, those are named but left out.
 func (s *Store) Export(portable bool) (file []byte, unportable []KeyName) {
-	pieces := s.encodeAll(func(db int, e *keyspace.Entry) bool {
+	pieces := s.encodeAll(nil, func(db int, e *keyspace.Entry) bool {
 		if rdb.TagOf(&e.Value).IsPortable() {
 			return true
 		}

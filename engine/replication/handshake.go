@@ -178,13 +178,8 @@ func (r *State) load(rdb []byte) (streamDB int, err error) {
 			return 0, err
 		}
 	}
-	for _, field := range load.Aux {
-		if db, _ := strconv.Atoi(field.Value); field.Name == streamDBField && db < len(r.server.Space.DBs) {
-			streamDB = db
-		}
-	}
 	if err = load.Replace(); err == nil {
 		r.store.RestartLog()
 	}
-	return streamDB, err
+	return r.streamDBIn(load.Aux), err
 }

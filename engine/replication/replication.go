@@ -75,6 +75,7 @@ func Install(s *server.Server, store *persist.Store) *State {
 	s.Hooks.BeforeSleep = append(s.Hooks.BeforeSleep, r.beforeSleep)
 	s.Hooks.Disconnected = append(s.Hooks.Disconnected, r.disconnected)
 	s.Hooks.Unlogged = append(s.Hooks.Unlogged, r.diverged)
+	store.Aux, store.Started = r.position, r.resume
 	store.ReplicasSynced, store.ReplicasLag = r.syncedReplicas, r.replicasLag
 	s.Hooks.ResetStats = append(s.Hooks.ResetStats, func() { r.fullSyncs, r.partialSyncs, r.partialFails = 0, 0, 0 })
 	s.Hooks.Footprints = append(s.Hooks.Footprints, r.footprint)

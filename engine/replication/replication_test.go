@@ -184,3 +184,24 @@ func TestFailoverSwapsRolesWithoutLosingAWrite(t *testing.T) {
 	l.want(replica, "GET k", "v")
 	l.wantInfo(replica, "sync_full:0")
 }
+
+func TestARestartGoesOnFromThePositionInTheRDB(t *testing.T) {
+	l := newLab(t)
+	master := l.node(nil, "")
+	replica := l.node(master, "")
+	l.converge(master, replica)
+	master.Do("SELECT", "2")
+	for _, m := range []*world.Machine{replica, master} {
+		master.Do("INCR", "before")
+		l.converge(master, replica)
+		m.Do("SHUTDOWN", "SAVE", "NOW")
+		if m == replica {
+			master.Do("INCR", "meanwhile")
+		}
+		if err := m.Restart(); err != nil {
+			t.Fatal(err)
+		}
+		l.converge(master, replica)
+		l.wantInfo(master, "sync_partial_ok:1", "sync_partial_err:0")
+	}
+}

@@ -10,8 +10,6 @@ import (
 	"github.com/redglass/redglass/persist"
 )
 
-const streamDBField = "repl-stream-db"
-
 // A snapshot is shared by the replicas that were waiting when it began.
 type snapshot struct {
 	*persist.Snapshot
@@ -131,7 +129,7 @@ func (r *State) beginSnapshot() {
 		return
 	}
 	r.snapshot = next
-	next.Snapshot = r.store.BeginSnapshot(persist.Field{Name: streamDBField, Value: strconv.Itoa(max(r.streamDB, 0))})
+	next.Snapshot = r.store.BeginSnapshot(r.position()...)
 	if r.Master == nil {
 		r.streamDB = server.AnyDatabase // a client of SYNC reads no aux fields
 	}
