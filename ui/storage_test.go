@@ -102,6 +102,14 @@ func TestShutdownRestartsFromTheFiles(t *testing.T) {
 	b.expectReply("GET k", `"v"`)
 }
 
+func TestAScriptThatHitsItsLimitLeavesNoWrites(t *testing.T) {
+	b := visitEmpty(t)
+	b.Run("SELECT 2\nSET k before\nCONFIG SET lua-instruction-limit 10000")
+	b.expectReply(`EVAL "redis.call('SET', 'k', 'during') while true do end" 0`+"\nGET k", `"before"`)
+	b.Expect("lua-instruction-limit")
+	b.reload().expectReply("SELECT 2\nGET k", `"before"`)
+}
+
 func TestHandingOverTheStore(t *testing.T) {
 	b := visitEmpty(t)
 	b.Run("CONFIG SET appendonly no\nSET k v")

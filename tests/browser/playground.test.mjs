@@ -51,6 +51,7 @@ test("the three views follow the commands, and step both ways", async (t) => {
     await tab.runAll(commands);
     await tab.view(view);
     await tab.button("First step").click();
+    await tab.button("Play").waitFor();
     await tab.sees(/^step 1 of/);
     const first = await tab.caption.textContent();
     await tab.button("Step forward").click();
@@ -98,7 +99,7 @@ test("history, completion and hints work from the keyboard", async (t) => {
   await tab.sees("key member [WITHSCORE]");
   await keyboard.type(" sample:b");
   await keyboard.press("Tab");
-  await tab.sees("zrevrank sample:board");
+  await tab.page.locator(".draft", { hasText: "zrevrank sample:board" }).waitFor();
   assert.equal(await tab.input.inputValue(), "zrevrank sample:board");
   await keyboard.press("Shift+Tab");
   assert.equal(await tab.input.evaluate((input) => input === document.activeElement), false);

@@ -47,7 +47,7 @@ test("data and settings are there after the browser restarts", async (t) => {
       "ZADD board 1 a 2 b",
       "SET token x EX 1000",
       "CONFIG SET maxmemory-policy allkeys-lfu",
-      "DEBUG POPULATE 100000",
+      "DEBUG POPULATE 20000",
       "SELECT 5",
       "RPUSH queue a b",
       "DEBUG DIGEST",

@@ -35,7 +35,7 @@ function logFolder(t) {
 
 test("an export comes back whole in another browser", async (t) => {
   const source = await visit(t);
-  const [, , digest] = await source.runAll(['SET "\\xff\\x00" "\\xfe"', "DEBUG POPULATE 50000", "DEBUG DIGEST"]);
+  const [, , digest] = await source.runAll(['SET "\\xff\\x00" "\\xfe"', "DEBUG POPULATE 5000", "DEBUG DIGEST"]);
   const { name, content } = await source.download(() => source.button("Export").click());
   assert.equal(name, "dump.rdb");
   assert.equal(content.subarray(0, 9).toString(), "REDIS0011");

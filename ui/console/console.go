@@ -77,6 +77,8 @@ func (c *Console) Advance(p *page.Page) {
 	if e := c.echoed; e != nil && len(c.awaiting) == 0 {
 		c.echoed = nil
 		c.send(e)
+		p.WakeIn(0)
+		return
 	}
 	for sent := 0; len(c.queue) > 0 && c.echoed == nil && c.mayFollow(c.queue[0]); sent++ {
 		if sent == commandsPerTurn {
@@ -85,7 +87,10 @@ func (c *Console) Advance(p *page.Page) {
 		}
 		command := c.queue[0]
 		c.queue = c.queue[1:]
-		c.run(command)
+		if c.run(command); !c.up { // give the node a turn to come back
+			p.WakeIn(0)
+			break
+		}
 	}
 	switch {
 	case c.echoed != nil && len(c.awaiting) == 0:
@@ -175,6 +180,7 @@ func (c *Console) reconnect() {
 func (c *Console) Cancel() {
 	if !c.Idle() || c.subscribed {
 		c.Closed()
+		c.queue, c.echoed = nil, nil
 		c.Note("console.cancelled")
 		c.reconnect()
 	}
@@ -186,8 +192,7 @@ func (c *Console) Closed() {
 		e.problem = text.Say("console.closed")
 		c.log.changed(e)
 	}
-	c.queue, c.awaiting, c.echoed = nil, nil, nil
-	c.session = session{db: c.db}
+	c.awaiting, c.session = nil, session{db: c.db}
 }
 
 // Receive takes bytes that the node sent. It keeps no reference to them.

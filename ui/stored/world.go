@@ -103,7 +103,16 @@ func (w *World) begin() {
 func (w *World) restart(settings []config.Pair, d workbench.Disk) error {
 	options := engine.Options{Now: time.UnixMilli(w.page.Now), Settings: settings}
 	w.page.Random(options.Seed[:])
+	options.Host.Abandon = w.abandon
 	return w.Bench.Restart(w.page, options, d)
+}
+
+// abandon undoes the writes of a script that a limit has stopped, by going back to the files. If those do not have
+// all that came before it, the writes stand, as they do after any other error in a script.
+func (w *World) abandon(reply string) {
+	if w.Bench.Node.Store.Status().Logging && w.report().health != failing {
+		w.Bench.Abandon(reply)
+	}
 }
 
 func (w *World) mustRestart(settings []config.Pair, d workbench.Disk) {
@@ -129,12 +138,14 @@ func (w *World) saveUnlogged() {
 
 // Advance runs the node, whichever route is shown.
 func (w *World) Advance() {
+	w.Bench.Waiting = !w.Settled() || w.Bench.Exited()
 	w.Bench.Run(w.page)
 	switch node := w.Bench.Node; {
 	case w.state == loading && node.Store.LoadErr() != nil:
 		w.lose(damaged, node.Store.LoadErr().Error())
 	case w.state == loading && !node.Store.Loading():
 		w.state, w.isNew = open, w.isNew && node.Space.Len() == 0
+		w.page.WakeIn(0)
 	case w.state == open && w.Bench.Exited():
 		w.Bench.Console().Note("store.restarted")
 		w.begin()
@@ -145,8 +156,6 @@ func (w *World) Advance() {
 
 func (w *World) refuse(args [][]byte) error {
 	switch w.state {
-	case opening, loading:
-		return resp.Error("LOADING Redis is loading the dataset in memory")
 	case leaving, elsewhere:
 		return resp.Error("ERR the data is open in another tab")
 	case damaged:

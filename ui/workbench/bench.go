@@ -69,6 +69,8 @@ type Bench struct {
 	Refuse func(args [][]byte) error
 	// Hold, if set, is asked before replies are shown, and keeps them back for as long as it says so.
 	Hold func() bool
+	// Waiting keeps the consoles from sending: what is entered meanwhile waits.
+	Waiting bool
 
 	manual  cli.Manual
 	now     int64
@@ -132,7 +134,7 @@ func (b *Bench) Now() int64 { return b.now }
 // Storing reports whether the disk has yet to finish a batch.
 func (b *Bench) Storing() bool { return b.storing > 0 }
 
-// Exited reports whether the node has shut down.
+// Exited reports whether the node has shut down or was abandoned.
 func (b *Bench) Exited() bool { return b.exited }
 
 // Apply gives the node one input, and hands on what comes out.
@@ -159,11 +161,24 @@ func (b *Bench) Apply(in Input) {
 		c.Hangup()
 		c.Client = nil
 	}
+	if b.exited {
+		return
+	}
 	if b.OnInput != nil {
 		b.OnInput(in)
 	}
 	b.drain()
 	b.Node.Trace.Attach(nil)
+}
+
+// Abandon answers the running command with an error, and gives up the node with all that it has yet to hand over.
+func (b *Bench) Abandon(reply string) {
+	for _, c := range b.Clients[1:] {
+		if c.Client == b.Node.Current {
+			c.fail(reply)
+		}
+	}
+	b.exited = true
 }
 
 func (b *Bench) drain() {
@@ -202,13 +217,15 @@ func (b *Bench) Run(p *page.Page) {
 	if !b.exited && b.now >= b.Node.NextWake().UnixMilli() {
 		b.Apply(Input{Kind: Tick, At: b.now})
 	}
-	if b.stored {
+	if b.stored && !b.exited {
 		b.drain()
 	}
 	b.deliver()
 	b.Recorder.Width = b.Player.Width(p)
 	for _, c := range b.Clients[1:] {
-		c.Console.Advance(p)
+		if !b.Waiting {
+			c.Console.Advance(p)
+		}
 	}
 	p.WakeIn(min(max(b.Node.NextWake().UnixMilli()-b.now, 1), 100))
 }

@@ -62,9 +62,7 @@ func (c *Client) Send(command cli.Command, behind int) {
 	b := c.bench
 	if b.Refuse != nil {
 		if err := b.Refuse(command.Args); err != nil {
-			var w resp.Writer
-			w.Error(err.Error())
-			c.Console.Receive(w.Buf)
+			c.fail(err.Error())
 			return
 		}
 	}
@@ -74,6 +72,12 @@ func (c *Client) Send(command cli.Command, behind int) {
 	} else {
 		b.Apply(in)
 	}
+}
+
+func (c *Client) fail(reply string) {
+	var w resp.Writer
+	w.Error(reply)
+	c.Console.Receive(w.Buf)
 }
 
 // Reconnect implements [console.Link].

@@ -88,10 +88,11 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
 };
 
 // After a trap Go's state cannot be trusted. Nothing more of it is stored, and the main thread starts a new Worker.
-function crash(error: unknown): void {
+function crash(event: Event, error: unknown): void {
+  event.preventDefault();
   go = undefined;
   post([], describe(error));
   close();
 }
-addEventListener("error", (event) => crash(event.error));
-addEventListener("unhandledrejection", (event) => crash(event.reason));
+addEventListener("error", (event) => crash(event, event.error));
+addEventListener("unhandledrejection", (event) => crash(event, event.reason));
