@@ -129,11 +129,12 @@ func (e *Engine) writeValue(c lua.Call, value lua.Value, depth int) {
 	case lua.Number:
 		w.Int64(numeral.Truncate(float64(v)))
 	case lua.Bool:
-		if e.client.RESP3() {
-			w.Bool(bool(v))
-		} else if v {
+		switch truth := bool(v); {
+		case e.client.RESP3():
+			w.Bool(truth)
+		case truth:
 			w.Int(1)
-		} else {
+		default:
 			w.Null()
 		}
 	case *lua.Table:

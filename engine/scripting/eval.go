@@ -87,6 +87,9 @@ func (e *Engine) load(source []byte) (*script, error) {
 }
 
 func (e *Engine) compile(s *script) (err error) {
+	if e.run.call != nil {
+		return errNotFromScript
+	}
 	stopped := e.execute(nil, func(c lua.Call) { s.function, err = c.Compile(s.code, "@user_script", e.scriptGlobals) })
 	switch {
 	case stopped != nil:
