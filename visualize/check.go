@@ -82,7 +82,7 @@ func (c *checker) shape(s *Shape) {
 
 func (c *checker) crowding(s *Shape, earlier []*Shape) {
 	for _, other := range earlier {
-		if s.solid() && other.solid() && s.overlaps(other.Rect) {
+		if s.solid() && other.solid() && s.Overlaps(other.Rect) {
 			c.fault("%s overlaps %s", s.ID, other.ID)
 		}
 	}
@@ -95,20 +95,20 @@ func (c *checker) crowding(s *Shape, earlier []*Shape) {
 }
 
 func (c *checker) covers(s *Shape, trail []Point, area Rect) bool {
-	if !s.Inset(-1, -1).overlaps(area) {
+	if !s.Inset(-1, -1).Overlaps(area) {
 		return false
 	}
 	for _, p := range trail {
-		if area.overlaps(Rect{p.X, p.Y, 1, 1}) {
+		if area.Overlaps(Rect{p.X, p.Y, 1, 1}) {
 			return true
 		}
 	}
 	for _, text := range c.inks {
-		if text.owner == s && text.overlaps(area) {
+		if text.owner == s && text.Overlaps(area) {
 			return true
 		}
 	}
-	return s.solid() && s.overlaps(area)
+	return s.solid() && s.Overlaps(area)
 }
 
 func (s *Shape) solid() bool { return s.Kind != KindLabel && s.Points == nil && !s.has(Overlay) }

@@ -42,7 +42,8 @@ func (r Rect) Below(h int) Rect { return Rect{r.X, r.Bottom(), r.W, h} }
 // Inset returns r made smaller by dx on the left and right, and by dy at the top and bottom.
 func (r Rect) Inset(dx, dy int) Rect { return Rect{r.X + dx, r.Y + dy, r.W - 2*dx, r.H - 2*dy} }
 
-func (r Rect) overlaps(o Rect) bool {
+// Overlaps reports whether r and o share any area.
+func (r Rect) Overlaps(o Rect) bool {
 	return r.X < o.Right() && o.X < r.Right() && r.Y < o.Bottom() && o.Y < r.Bottom()
 }
 

@@ -58,8 +58,8 @@ func (a Area) Corners() (low, high Point) {
 func (a Area) Cells() []Cell {
 	low, high := a.Corners()
 	middle := CellAt(a.Centre, a.depth())
-	blockLow, _ := middle.moved(-1, -1).Corners()
-	_, blockHigh := middle.moved(1, 1).Corners()
+	blockLow, _ := middle.Moved(-1, -1).Corners()
+	_, blockHigh := middle.Moved(1, 1).Corners()
 	tooSmall := blockLow.Lon > low.Lon || blockLow.Lat > low.Lat || blockHigh.Lon < high.Lon || blockHigh.Lat < high.Lat
 	if tooSmall && middle.Depth > 1 {
 		middle = CellAt(a.Centre, middle.Depth-1)
@@ -69,7 +69,7 @@ func (a Area) Cells() []Cell {
 	for _, to := range [...]struct{ east, north int }{{0, 0}, {0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}} {
 		needless := to.north < 0 && ownLow.Lat < low.Lat || to.north > 0 && ownHigh.Lat > high.Lat ||
 			to.east < 0 && ownLow.Lon < low.Lon || to.east > 0 && ownHigh.Lon > high.Lon
-		if cell := middle.moved(to.east, to.north); (!needless || middle.Depth == 1) && !slices.Contains(cells, cell) {
+		if cell := middle.Moved(to.east, to.north); (!needless || middle.Depth == 1) && !slices.Contains(cells, cell) {
 			cells = append(cells, cell)
 		}
 	}

@@ -68,8 +68,8 @@ func (c Cell) Centre() Point {
 	return Point{min((low.Lon+high.Lon)/2, MaxLon), min((low.Lat+high.Lat)/2, MaxLat)}
 }
 
-// moved returns a neighbour. The map wraps round at its edges.
-func (c Cell) moved(east, north int) Cell {
+// Moved returns a neighbour. The map wraps round at its edges.
+func (c Cell) Moved(east, north int) Cell {
 	mask := uint32(1)<<c.Depth - 1
 	if east != 0 {
 		c.X = (c.X + uint32(east)) & mask

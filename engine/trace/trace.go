@@ -27,6 +27,7 @@ func (f ObserverFunc) Observe(step Step) { f(step) }
 // A Hook is shared by all the structures of one node. A nil Hook is always off.
 type Hook struct {
 	observer Observer
+	muted    bool
 }
 
 // Attach sets the observer, or removes it if given nil, and returns the one before.
@@ -35,8 +36,11 @@ func (h *Hook) Attach(observer Observer) (previous Observer) {
 	return previous
 }
 
+// Mute turns the hook off, or on again, whoever is attached. An observer may call it when it has seen enough.
+func (h *Hook) Mute(muted bool) { h.muted = muted }
+
 // On reports whether anybody watches. Checking it first avoids building a step for nobody.
-func (h *Hook) On() bool { return h != nil && h.observer != nil }
+func (h *Hook) On() bool { return h != nil && h.observer != nil && !h.muted }
 
 // Emit hands a step to the observer. The hook is off meanwhile, so the observer's own reads emit nothing.
 func (h *Hook) Emit(step Step) {

@@ -170,8 +170,12 @@ func (b *Bench) renderCommandFacts(p *page.Page) g.Node {
 	if cmd := recording.Command; cmd != nil && cmd.Cost != "" {
 		rows = append(rows, page.Fact(p.T("bench.cost"), cmd.Cost))
 	}
+	more := ""
+	if recording.CutShort {
+		more = "+"
+	}
 	for _, count := range recording.Work {
-		rows = append(rows, page.Fact(visualize.Translator(p.Lang.Spans).HTML(count.Label), strconv.Itoa(count.N)))
+		rows = append(rows, page.Fact(visualize.Translator(p.Lang.Spans).HTML(count.Label), strconv.Itoa(count.N)+more))
 	}
 	return page.Section(p.T("bench.this-command"), b.Player.RenderHistory(p), g.If(len(rows) > 0, page.Facts(rows)))
 }

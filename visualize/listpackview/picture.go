@@ -60,7 +60,7 @@ func (s *Story) lay(f *v.Frame, m marks, rows int) (t *tape.Tape, shown int) {
 		e, index := lp.Entry(pos), s.first+shown
 		if index%s.stride() > 0 {
 			id += "-value"
-		} else if id = v.ElementID(e.Value.AppendTo(nil)); seen[id] > 0 {
+		} else if id = v.ElementID(e.Value.Bytes(new(listpack.Scratch))); seen[id] > 0 {
 			seen[id]++
 			id += "_" + strconv.Itoa(seen[id])
 		} else {

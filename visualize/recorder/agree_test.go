@@ -11,6 +11,7 @@ import (
 
 	"github.com/redglass/redglass/engine/bitmap"
 	"github.com/redglass/redglass/engine/dict"
+	"github.com/redglass/redglass/engine/geo"
 	"github.com/redglass/redglass/engine/hll"
 	"github.com/redglass/redglass/engine/intset"
 	"github.com/redglass/redglass/engine/listpack"
@@ -68,6 +69,10 @@ func (b bench) checkAgrees(t *testing.T, f *v.Frame, step trace.Step) int {
 		r.table(db.Expires, "expires-")
 		return r.compared
 	}
+	if s, ok := step.(geo.Encoded); ok {
+		r.interleaving(s)
+		return r.compared
+	}
 	if say(f.Subject) != v.Data(b.recording.Key).String() {
 		return 0 // one of several keys that ended together, or a result that is not stored
 	}
@@ -93,6 +98,8 @@ func (b bench) checkAgrees(t *testing.T, f *v.Frame, step trace.Step) int {
 		r.hll(o, step)
 	case "bloom":
 		r.bloom(o)
+	case "geo":
+		r.geo(o.ZSet())
 	case "stream":
 		r.stream(o.Stream())
 	default:
@@ -314,4 +321,22 @@ func (r *reading) stream(s *stream.Stream) {
 		}
 	}
 	r.same("whether there are entries", entries > 0, s.Tree().Len() > 0)
+}
+
+func (r *reading) geo(z *object.ZSet) {
+	for e := range z.All() {
+		if dot := r.Find(v.ElementID(e.Member.AppendTo(nil))); dot != nil {
+			r.same("the latitude of "+dot.ID, dot.Detail.Args[2], fmt.Sprintf("%.4f", geo.CellOf(e.Score).Centre().Lat))
+		}
+	}
+}
+
+func (r *reading) interleaving(s geo.Encoded) {
+	for row, bits := range []string{fmt.Sprintf("%026b", s.Cell.X), fmt.Sprintf("%026b", s.Cell.Y), fmt.Sprintf("%052b", s.Cell.Bits())} {
+		shown := ""
+		for _, cell := range r.numbered(v.ID("bit", row)) {
+			shown += say(cell.Text)
+		}
+		r.same("a row of bits", shown, bits[:max(len(shown), 1)])
+	}
 }

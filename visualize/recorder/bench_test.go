@@ -76,3 +76,20 @@ func TestLargeStructuresStayLegible(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkLongCommand times a script whose steps are far past the cap, and so are only counted.
+func BenchmarkLongCommand(b *testing.B) {
+	for _, call := range []string{"'SET',i,i", "'HSET','k',i,i", "'ZADD','k',i,i"} {
+		for _, watched := range []bool{false, true} {
+			b.Run(call+"/watched="+strconv.FormatBool(watched), func(b *testing.B) {
+				for b.Loop() {
+					node := newBench(b, 1)
+					if watched {
+						node.node.Trace.Attach(node.Recorder)
+					}
+					node.session.Do("EVAL", "for i=1,20000 do redis.call("+call+") end", "0")
+				}
+			})
+		}
+	}
+}

@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/redglass/redglass/engine/geo"
 	"github.com/redglass/redglass/engine/keyspace"
 	"github.com/redglass/redglass/engine/object"
 	"github.com/redglass/redglass/engine/server"
 	v "github.com/redglass/redglass/visualize"
+	"github.com/redglass/redglass/visualize/geoview"
 	"github.com/redglass/redglass/visualize/keyspaceview"
 	"github.com/redglass/redglass/visualize/valueview"
 )
@@ -19,6 +21,7 @@ type call struct {
 	db      int
 	changes int64 // the server's count when it began
 	keys    []*touched
+	args    [][]byte // good only while the command runs
 
 	// omitted is the latest scene that got no frame, and last is the latest key, of this call or one before it.
 	omitted v.Scene
@@ -50,7 +53,7 @@ func (c *call) aboutKeys() bool {
 }
 
 func (r *Recorder) beginCall(c *server.Call) {
-	r.call = call{command: c.Command, db: c.Client.DB, changes: r.Server.Changes, last: r.call.last}
+	r.call = call{command: c.Command, db: c.Client.DB, changes: r.Server.Changes, args: c.Args, last: r.call.last}
 	if r.recording.Command == nil {
 		r.recording.Command = c.Command
 	}
@@ -73,6 +76,17 @@ func (k *touched) shoot(draw func(*v.Frame)) {
 	r := k.recorder
 	r.shoot(k.Frame(r.Width), draw, false)
 	r.recording.DB, r.recording.Key = k.db, bytes.Clone(k.Key)
+}
+
+// showEncoded shows a step of GEOADD that comes before it has looked up its key.
+func (r *Recorder) showEncoded(step geo.Encoded) {
+	key, scene := r.call.args[1], geoview.Encoded(step)
+	if r.Pin.View == Keyspace || r.Pin.Key != nil && !bytes.Equal(r.Pin.Key, key) || !r.values.admit(scene) {
+		return
+	}
+	f := v.NewFrame(geoview.Name, r.Width)
+	f.Subject, f.Title = v.Literal(v.Data(key)), v.Say("title.geo")
+	r.shoot(f, scene.Draw, false)
 }
 
 // endCall shows the keys that the command used without any step in their structures.
@@ -147,7 +161,10 @@ func (k *touched) still(f *v.Frame, changed bool) {
 
 // sumUp ends a command whose last steps got no frames with the state that it left.
 func (r *Recorder) sumUp() {
-	c := &r.call
+	c, summary := &r.call, "value.omitted"
+	if r.recording.CutShort {
+		summary = "value.cut-short"
+	}
 	if k := c.last; k != nil && r.values.omitted > 0 && r.Server.Space.DBs[k.db].Keys.Peek(k.Key) == k.entry {
 		k.shoot(func(f *v.Frame) {
 			if c.omitted.Draw != nil && c.omitted.Weight == v.Routine && r.Server.Changes == c.changes {
@@ -155,12 +172,12 @@ func (r *Recorder) sumUp() {
 			} else {
 				k.Still(f, v.Plain)
 			}
-			f.Tell(f.Tone, "value.omitted", r.values.omitted)
+			f.Tell(f.Tone, summary, r.values.omitted)
 		})
 	} else if omitted := r.keyspace.omitted + r.values.omitted; omitted > 0 && (r.values.drawn == 0 || r.values.omitted > 0) {
 		r.shoot(v.NewFrame(Keyspace, r.Width), func(f *v.Frame) {
 			keyspaceview.Database{Server: r.Server, ID: c.db}.Still(f, nil, v.Plain)
-			f.Tell(v.Plain, "value.omitted", omitted)
+			f.Tell(v.Plain, summary, omitted)
 		}, false)
 	}
 	r.values.omitted, r.keyspace.omitted = 0, 0

@@ -9,7 +9,9 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/redglass/redglass/engine/geo"
 	"github.com/redglass/redglass/engine/keyspace"
+	"github.com/redglass/redglass/engine/listpack"
 	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/engine/trace"
 	v "github.com/redglass/redglass/visualize"
@@ -19,8 +21,14 @@ import (
 	"github.com/redglass/redglass/visualize/valueview"
 )
 
-// maxKeys is how many keys of one command are followed at a time.
-const maxKeys = 8
+const (
+	// maxKeys is how many keys of one command are followed at a time.
+	maxKeys = 8
+	// maxWatched is how many steps of one recording are counted. A step along a listpack is so slight, and so common,
+	// that stepCost of them count as one.
+	maxWatched = 1 << 15
+	stepCost   = 16
+)
 
 // A Recorder is a [trace.Observer] for one server. Attach it to the server's hook, and Take what it has seen.
 type Recorder struct {
@@ -35,6 +43,7 @@ type Recorder struct {
 	shots            []shot
 	values, keyspace reel
 	call             call
+	spent            int
 	tallies          tally.Book
 }
 
@@ -58,6 +67,8 @@ type Recording struct {
 	Frames []*v.Frame
 	// Work counts all the steps, including those that got no frame.
 	Work []Count
+	// CutShort says that there were too many steps to watch them all, so the counts fall short.
+	CutShort bool
 	// Command is the first that ran, if any did.
 	Command *server.Command
 	// DB and Key are those of the last frame that shows a key. Key is nil if none does.
@@ -73,6 +84,12 @@ type shot struct {
 
 // Take returns what has been recorded, and starts afresh.
 func (r *Recorder) Take() Recording {
+	if r.recording.CutShort {
+		r.call.omitted = v.Scene{}
+		r.sumUp()
+		r.call = call{}
+		r.Server.Trace.Mute(false)
+	}
 	recording := r.recording
 	recording.Work = r.keyspace.work
 	if r.values.drawn > 0 {
@@ -83,7 +100,7 @@ func (r *Recorder) Take() Recording {
 			recording.Frames = append(recording.Frames, s.Frame)
 		}
 	}
-	r.recording, r.shots, r.values, r.keyspace = Recording{}, nil, reel{}, reel{}
+	r.recording, r.shots, r.values, r.keyspace, r.spent = Recording{}, nil, reel{}, reel{}, 0
 	return recording
 }
 
@@ -106,12 +123,34 @@ func (r *Recorder) Observe(step trace.Step) {
 		r.touch(step.DB, step.Entry, v.Visited)
 	case server.KeyStored:
 		r.touch(step.DB, step.Entry, v.Added)
+	case geo.Encoded:
+		r.showEncoded(step)
 	case server.KeyDeleted:
 		r.call.keys = slices.DeleteFunc(r.call.keys, func(k *touched) bool { return k.entry == step.Entry })
 	default:
 		r.follow(step)
 	}
+	r.spend(step)
 }
+
+// spend stops watching once a recording has had its share of steps, so that a bulk load runs at full speed.
+func (r *Recorder) spend(step trace.Step) {
+	switch step.(type) {
+	case listpack.Scanned, listpack.Compared:
+		r.spent++
+	default:
+		if c := r.call.command; c != nil && !tallied(c) {
+			r.spent += stepCost
+		}
+	}
+	if r.spent > maxWatched*stepCost && r.call.command != nil {
+		r.recording.CutShort = true
+		r.Server.Trace.Mute(true)
+	}
+}
+
+// tallied reports whether a command is one whose elements are all counted, to set beside an estimate.
+func tallied(c *server.Command) bool { return c.Group == "hyperloglog" || c.Group == "bf" }
 
 func (r *Recorder) shoot(f *v.Frame, draw func(*v.Frame), minor bool) {
 	draw(f)
@@ -172,7 +211,7 @@ func (r *Recorder) touch(db int, e *keyspace.Entry, tone v.Tone) {
 		c.keys = c.keys[max(len(c.keys)+1-maxKeys, 0):]
 	}
 	if k.tone != v.Added || tone == v.Added {
-		if group := c.command.Group; tone == v.Added && (group == "hyperloglog" || group == "bf") {
+		if tone == v.Added && tallied(c.command) {
 			r.tallies.Start(db, e.Key.Bytes())
 		}
 		k.Story = r.story(db, e, r.Pin.View, c.view())

@@ -43,6 +43,9 @@ func TestStories(t *testing.T) {
 			"zset-max-listpack-entries allows 2, and this command makes it 3.", "skiplist: Now a skiplist", "Draw a height.", "c goes in after b"},
 		"ZADD k 1 a 2 b 3 " + long + "; ZSCORE k b": {"skiplist: The table finds b. One hash gives its score, 2,"},
 		"ZADD k 1 a 2 b 3 " + long + "; ZRANK k b":  {"b is number 2", "1 from the lowest, 1 from the highest"},
+		"GEOADD k 13.361389 38.115556 Palermo":      {"geo: Turn Palermo into a score.", "3479099956230698", "geo: 1 place in a sorted set."},
+		"GEOADD k 13.361389 38.115556 Palermo 15.087269 37.502669 Catania; GEOSEARCH k FROMLONLAT 15 37 BYRADIUS 200 km": {
+			"geo: Cover the area", "Keep Palermo. It is 190.4 km from the centre"},
 		"SETBIT k 9 1":                   {"bitmap: Set bit 9 to 1. It was 0, and is in byte 1."},
 		"XADD k 1-1 f v; XADD k 1-2 f w": {"stream: Append 1-2. It has the fields of"},
 	} {
@@ -98,6 +101,19 @@ func TestALongCommandIsCappedAndStillCounted(t *testing.T) {
 	}
 	if !strings.Contains(captions(loop), "hash-max-listpack-entries allows 512") {
 		t.Error("the conversion in the loop is not shown")
+	}
+}
+
+func TestABulkLoadIsNotWatchedToItsEnd(t *testing.T) {
+	b := newBench(t, 1)
+	b.node.Trace.Attach(b.Recorder)
+	b.session.Do("EVAL", "for i=1,10000 do redis.call('ZADD','k',i,i) end", "0")
+	load := b.Take()
+	if end := last(load); !load.CutShort || end.Caption.ID != "value.cut-short" || end.View != "skiplist" {
+		t.Errorf("the load ends with %s", say(end.Caption))
+	}
+	if b.session.Do("ZCARD", "k"); !strings.Contains(captions(b.Take()), "10,000") {
+		t.Error("the next command is not watched")
 	}
 }
 

@@ -1,6 +1,7 @@
 package streamview
 
 import (
+	"github.com/redglass/redglass/engine/listpack"
 	"github.com/redglass/redglass/engine/stream"
 	v "github.com/redglass/redglass/visualize"
 )
@@ -54,7 +55,7 @@ func (p picture) drawEntry(f *v.Frame, e *stream.Entry, r v.Rect) {
 			fields = append(fields, "…")
 			break
 		}
-		fields = append(fields, v.Data(field.AppendTo(nil)), "=", v.Data(value.AppendTo(nil)), " ")
+		fields = append(fields, v.Data(field.Bytes(new(listpack.Scratch))), "=", v.Data(value.Bytes(new(listpack.Scratch))), " ")
 	}
 	box := f.Box("entry-"+e.ID.String(), r, v.Literal(name(e.ID))).With(v.Small | v.Bold).Over(v.Literal(fields[:min(len(fields), 3)]...)).
 		In(v.ToneIf(!e.ID.Less(p.first) && !p.focus.Less(e.ID), p.entryTone))

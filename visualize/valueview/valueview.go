@@ -14,6 +14,7 @@ import (
 	"github.com/redglass/redglass/visualize/bitmapview"
 	"github.com/redglass/redglass/visualize/bloomview"
 	"github.com/redglass/redglass/visualize/dictview"
+	"github.com/redglass/redglass/visualize/geoview"
 	"github.com/redglass/redglass/visualize/hllview"
 	"github.com/redglass/redglass/visualize/intsetview"
 	"github.com/redglass/redglass/visualize/listpackview"
@@ -27,6 +28,13 @@ import (
 
 // Views returns the names of the pictures that suit a value, the usual one first.
 func Views(o *object.Object) []string {
+	if o.Type() == object.TypeZSet && geoview.Suits(o.ZSet()) {
+		return append(structures(o), geoview.Name)
+	}
+	return structures(o)
+}
+
+func structures(o *object.Object) []string {
 	switch p := partsOf(o); {
 	case o.Type() == object.TypeString && !o.IsInt() && hll.Valid(o.SDS().Bytes()):
 		return []string{hllview.Name, sdsview.Name, bitmapview.Name}
@@ -59,9 +67,10 @@ type Story struct {
 	// Truth is what a sketch or a filter is known to have been given, or nil.
 	Truth *tally.Tally
 
-	pack  listpackview.Story
-	quick quicklistview.Story
-	list  skiplistview.Story
+	pack   listpackview.Story
+	quick  quicklistview.Story
+	list   skiplistview.Story
+	search geoview.Story
 	// found is the key of the table entry that the latest step found.
 	found []byte
 	// outcome tells apart the last thing that was shown in a sorted set's table.
@@ -70,9 +79,9 @@ type Story struct {
 
 // View returns the name of the picture that the story uses for the value as it is now.
 func (s *Story) View() string {
-	views := Views(s.Value)
+	views := structures(s.Value)
 	for _, wanted := range s.Wanted {
-		if slices.Contains(views, wanted) {
+		if slices.Contains(views, wanted) || wanted == geoview.Name && slices.Contains(Views(s.Value), wanted) {
 			return wanted
 		}
 	}
@@ -99,6 +108,8 @@ func (s *Story) Still(f *v.Frame, tone v.Tone) {
 		bloomview.Still(f, s.Value.Bloom())
 	case streamview.Name:
 		streamview.Still(f, s.Value.Stream())
+	case geoview.Name:
+		geoview.Still(f, s.Value.ZSet())
 	case ziplistview.Name:
 		ziplistview.Still(f, p.pack)
 	case listpackview.Name:
@@ -122,6 +133,11 @@ func (s *Story) Follow(step trace.Step, show func(v.Scene)) bool {
 		return in.In() == partsOf(s.Value).pack && ziplistview.Follow(step, show)
 	}
 	scene := s.scene(step)
+	if s.Value.Type() == object.TypeZSet && s.View() == geoview.Name {
+		if scene.Draw = nil; scene.Work == "" { // the sorted set's own steps are only counted
+			scene = s.search.Follow(step)
+		}
+	}
 	if scene.Draw == nil && scene.Work == "" {
 		return false
 	}

@@ -63,5 +63,5 @@ func (p *pair) added(index int) v.Tone {
 func number(n int) v.Phrase { return v.Literal(v.Digits(int64(n))) }
 
 func body(f *v.Frame, id string, r v.Rect, value listpack.Value, size int) *v.Shape {
-	return f.Cell(id, r, v.Literal(v.Data(value.AppendTo(nil)))).Over(v.Literal(size, " B")).With(v.Small | v.Unmarked | v.Start)
+	return f.Cell(id, r, v.Literal(v.Data(value.Bytes(new(listpack.Scratch))))).Over(v.Literal(size, " B")).With(v.Small | v.Unmarked | v.Start)
 }
