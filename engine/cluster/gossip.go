@@ -179,6 +179,9 @@ func (c *State) adoptEpoch(epoch int64) {
 func (c *State) learnAddress(l *link, sender *Member, m *Message) {
 	if sender.Hostname != m.Hostname || sender.NoFailover != m.NoFailover || sender.Shard != m.Shard {
 		sender.Hostname, sender.NoFailover, sender.Shard = m.Hostname, m.NoFailover, m.Shard
+		if sender.ID == c.Myself.MasterID {
+			c.Myself.Shard = m.Shard
+		}
 		c.touch()
 	}
 	if sender.Offset = m.Offset; l.conn.Outbound {

@@ -66,6 +66,7 @@ func (c *State) learnRole(l *link, sender *Member, m *Message) {
 	if m.Claim.ID == sender.ID {
 		c.learnClaim(sender, m.Claim)
 		c.breakTie(sender)
+		c.leaveShardTo(sender)
 	} else if sender.MasterID != m.Claim.ID {
 		c.learnHearsay(m.Claim) // first, so that the slots of a master that was replaced are never without an owner
 		c.assign(sender.Slots, nil)
@@ -165,6 +166,14 @@ func (c *State) dropKeys(slots slot.Set) {
 func (c *State) breakTie(other *Member) {
 	if me := c.Myself; !me.IsReplica() && me.ConfigEpoch == other.ConfigEpoch && me.ID < other.ID {
 		c.takeNewEpoch(other)
+	}
+}
+
+// leaveShardTo makes this master a shard of its own if it has been replaced, and yet has a slot that it took meanwhile.
+func (c *State) leaveShardTo(other *Member) {
+	if me := c.Myself; me.Shard == other.Shard && me.Serves() && other.Serves() && me.ConfigEpoch < other.ConfigEpoch {
+		me.Shard = c.server.RandomID()
+		c.touch()
 	}
 }
 

@@ -102,8 +102,9 @@ func (t *Sentinel) opinion(c *server.Call) error {
 		m := t.Masters[i]
 		down = m.IsDown() && t.TiltSince == 0
 		if candidate := string(c.Args[5]); candidate != "*" {
-			m.vote(candidate, epoch)
-			vote = m.OwnVote
+			if m.vote(candidate, epoch); t.isSaved() {
+				vote = m.OwnVote
+			}
 		}
 	}
 	c.Reply.Array(3)

@@ -33,8 +33,7 @@ func (t *Sentinel) start() error {
 			}
 		}
 	}
-	t.unsaved = true
-	return nil
+	return t.server.RewriteConfig()
 }
 
 func (t *Sentinel) obey(verb, rest string) error {

@@ -58,6 +58,9 @@ func (m *Master) enter(phase Phase, about *Instance, event string) {
 func (m *Master) abort(reason string) {
 	m.announce("-failover-abort-" + reason)
 	m.Failover = Failover{}
+	for _, in := range m.Replicas {
+		in.Reconfig = NotTold
+	}
 }
 
 func (m *Master) advanceFailover() {

@@ -75,6 +75,8 @@ func (t *Sentinel) heard(text string) {
 	if !m.isAt(hello.MasterHost, hello.MasterPort) {
 		peer.announce("+config-update-from")
 		m.switchTo(hello.MasterHost, hello.MasterPort)
+	} else if m.Failover.Phase != Idle && m.Failover.Epoch < m.ConfigEpoch {
+		m.abort("superseded") // a later failover has gone back to this master, and ending ours would undo it here alone
 	}
 }
 

@@ -54,6 +54,7 @@ type Sentinel struct {
 	lastTick       int64
 	// unsaved tells that the state has changed. It is saved at the end of the turn, before anybody hears of it.
 	unsaved bool
+	saveErr error
 }
 
 // An Event is the step in which a Sentinel publishes something, such as "+sdown" or "+switch-master".
@@ -136,8 +137,14 @@ func (t *Sentinel) saveIfChanged() {
 	if !t.unsaved {
 		return
 	}
-	t.unsaved = false
-	if err := t.server.RewriteConfig(); err != nil {
-		t.server.Log("Cannot save the Sentinel's state: " + err.Error())
+	if t.unsaved, t.saveErr = false, t.server.RewriteConfig(); t.saveErr != nil {
+		t.server.Log("Cannot save the Sentinel's state: " + t.saveErr.Error())
 	}
+}
+
+// isSaved saves the state now, and reports whether a restart would find it.
+func (t *Sentinel) isSaved() bool {
+	t.unsaved = t.unsaved || t.saveErr != nil
+	t.saveIfChanged()
+	return t.saveErr == nil
 }

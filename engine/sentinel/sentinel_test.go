@@ -175,3 +175,18 @@ func BenchmarkSixIdleNodes(b *testing.B) {
 	}
 	b.ReportMetric(10*float64(b.N)/b.Elapsed().Seconds(), "x-real-time")
 }
+
+func TestANewerConfigurationEndsAFailoverEvenIfItNamesTheSameMaster(t *testing.T) {
+	g := newGroup(t, 2, 10, 100)
+	leader, rival := g.sentinels[0], g.sentinels[1]
+	g.Cut(g.replicas[0], g.replicas[1]) // so that reconfiguring lasts
+	leader.Do("SENTINEL", "FAILOVER", "m")
+	g.RunUntil(time.Minute, func() bool { return leader.Node.Sentinel.Master("m").Failover.Phase == sentinel.Reconfiguring })
+	hello := sentinel.Hello{
+		Host: rival.Host, Port: rival.Port, ID: rival.Node.Sentinel.ID, Epoch: 2,
+		Master: "m", MasterHost: g.master.Host, MasterPort: g.master.Port, ConfigEpoch: 2,
+	}
+	leader.Do("PUBLISH", "__sentinel__:hello", hello.String())
+	g.Run(time.Minute)
+	g.wantMaster(g.master, g.sentinels...)
+}
