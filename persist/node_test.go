@@ -64,8 +64,8 @@ func (n *node) do(commands ...string) (reply string) {
 	n.t.Helper()
 	for _, command := range commands {
 		v := n.client.Do(strings.Fields(command)...)
-		if v.Err() != nil {
-			n.t.Fatalf("%s: %v", command, v.Err())
+		if v.Err() != nil || v.Kind == 0 {
+			n.t.Fatalf("%s: %s", command, show(v))
 		}
 		reply = show(v)
 	}

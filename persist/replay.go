@@ -107,17 +107,16 @@ func (r *replay) nextFile() {
 }
 
 func (r *replay) runCommands(upTo int) error {
-	for start, end := 0, 0; end < upTo; {
+	for {
 		args, err := r.commands.Next()
 		if err != nil {
 			return r.endCommands(err)
 		}
-		start, end = r.commands.Span()
-		if err := r.run(args, start); err != nil {
+		start, end := r.commands.Span()
+		if err := r.run(args, start); err != nil || end >= upTo {
 			return err
 		}
 	}
-	return nil
 }
 
 func (r *replay) run(args [][]byte, offset int) error {

@@ -24,8 +24,12 @@ func (s *Server) ReleaseEarlier() []*Conn {
 // log, because those could not be stored.
 func (s *Server) Retract(position int64, err error) {
 	for _, conn := range s.unsent {
-		if c, ok := conn.Peer.(*Client); ok && c.Role == Normal && c.LogPosition > position && !c.running {
+		switch c, ok := conn.Peer.(*Client); {
+		case !ok || c.Role != Normal || c.LogPosition <= position:
+		case !c.running:
 			c.retract(err)
+		case s.Refuse.Busy != nil: // its script is polling, and holds offsets into the buffer
+			c.Abort()
 		}
 	}
 }

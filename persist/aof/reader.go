@@ -68,7 +68,8 @@ func (r *Reader) findExec() error {
 			return err
 		}
 		if ahead.is("exec") {
-			r.args, r.wholeUpTo = append(ahead.args[:0], multi), ahead.pos
+			r.args, r.wholeUpTo = ahead.args, ahead.pos
+			r.args[0] = multi
 			return nil
 		}
 	}

@@ -3,7 +3,7 @@ package disk
 import "errors"
 
 // ErrFull is how a [Limited] disk fails. It reads as the C library's message does.
-var ErrFull = errors.New("No space left on device") //nolint:staticcheck // clients see this text
+var ErrFull = errors.New("No space left on device")
 
 // Func makes a Disk of a function, which is the way to watch operations or to fail some of them.
 type Func func(*Op) error
