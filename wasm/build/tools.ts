@@ -5,10 +5,23 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { basename } from "node:path";
 
+/** Packages that no ordinary command runs through. Inlining makes them much larger and gains them nothing. */
+const COLD_PACKAGES = [
+  "maragu.dev/gomponents/...",
+  "./ui/...",
+  "./visualize/...",
+  "./engine/cluster",
+  "./engine/commands/debug",
+  "./engine/commands/introspection",
+  "./engine/sentinel",
+  "./engine/world/...",
+];
+
 /** Compiles the Go program in `directory` to a WASI reactor and returns the module's bytes. */
 export function compileGo(directory: string): Buffer {
   const output = `.cache/wasm/${basename(directory)}.wasm`;
   const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
+  flags.push(...COLD_PACKAGES.map((pattern) => `-gcflags=${pattern}=-l`));
   execFileSync("go", ["build", ...flags, "-o", output, `./${directory}`], {
     stdio: "inherit",
     env: { ...process.env, GOOS: "wasip1", GOARCH: "wasm" },

@@ -10,6 +10,8 @@
 // Every jump, even that of a plain if, sets pc and goes round through the table. That costs an indirect branch each
 // time, and hides the flow of control from the wasm compiler. Yet a jump forward can simply leave the block that ends
 // where its segment begins, which is what this program makes it do. Functions of any other shape are left alone.
+//
+// It also makes the module smaller to download: see data.go.
 package main
 
 import (
@@ -22,6 +24,7 @@ import (
 const (
 	headerBytes = 8
 	codeSection = 10
+	dataSection = 11
 )
 
 func main() {
@@ -40,8 +43,11 @@ func straightenModule(module []byte) []byte {
 	for len(in.rest) > 0 {
 		id := in.take(1)[0]
 		section := in.take(in.number())
-		if id == codeSection {
+		switch id {
+		case codeSection:
 			section = straightenCode(section)
+		case dataSection:
+			section = shrinkData(section)
 		}
 		out = appendSized(append(out, id), section)
 	}
