@@ -4,7 +4,7 @@ WASM := GOOS=wasip1 GOARCH=wasm
 BUILD := npm run --silent build --
 NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: run build site library binary test test-go test-wasm test-js lint format bench tcl clean
+.PHONY: run build site library binary test test-go test-wasm test-js lint format bench screenshot tcl clean
 .NOTPARALLEL:
 
 # Builds the playground and serves it. Without PORT it takes 8080, or any free port if that is taken.
@@ -66,6 +66,10 @@ $(TCL_REFERENCE):
 	mkdir -p .cache
 	$(TCL) "$$(.ci/tool redis7) $(TCL_FLAGS)" --record --reference $@.part
 	mv $@.part $@
+
+# Retakes docs/playground.png.
+screenshot: site
+	node tests/browser/screenshot.mjs
 
 clean:
 	rm -rf dist .cache cmd/redglass/site/files
