@@ -1,0 +1,2 @@
+// Package interop runs the native server over loopback with real Redis, its Sentinel, redis-cli and go-redis.
+package interop
