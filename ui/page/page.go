@@ -49,6 +49,8 @@ type Page struct {
 	Query url.Values
 	// Base is the page's address up to the "#", for making links.
 	Base string
+	// Parcel is what one route leaves for the route that it sends the user to, which sets it to nil again.
+	Parcel any
 	// Calm is set if the user prefers reduced motion.
 	Calm bool
 	// Random fills a buffer from the host's cryptographic source.
