@@ -186,6 +186,7 @@ func (c *State) countVote(voter *Member, epoch int64) {
 func (c *State) takeOver() {
 	old, won := c.MasterOf(c.Myself), c.Election
 	c.Myself.MasterID, c.Election = "", Election{}
+	c.VotedEpoch = c.Epoch // the old master may have used the shard's vote in any epoch so far
 	c.followMaster()
 	c.endManualFailover()
 	c.assign(old.claimed(), c.Myself)

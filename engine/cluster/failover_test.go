@@ -11,6 +11,7 @@ import (
 	"github.com/redglass/redglass/engine/cluster"
 	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/server"
+	"github.com/redglass/redglass/engine/trace"
 	"github.com/redglass/redglass/engine/world"
 )
 
@@ -111,5 +112,21 @@ func TestASpareReplicaMovesToAnOrphanedMaster(t *testing.T) {
 	g.Run(10 * time.Second)
 	if info := show(g.b.Do("INFO", "replication")); !strings.Contains(info, "connected_slaves:1") {
 		t.Error(info)
+	}
+}
+
+func TestANewMasterDoesNotVoteInAnEpochThatItsPredecessorCouldHave(t *testing.T) {
+	g := newGroup(t, 3, "")
+	heir, candidate := g.replicas[0], g.replicas[1]
+	g.SetDelay(heir, candidate, 300*time.Millisecond)
+	g.want(candidate, "CLUSTER FAILOVER FORCE", "OK")
+	g.want(heir, "CLUSTER FAILOVER FORCE", "OK")
+	g.Run(time.Second)
+	late := slices.IndexFunc(g.steps, func(step trace.Step) bool {
+		voted, ok := step.(cluster.Voted)
+		return ok && voted.State == heir.Node.Cluster
+	})
+	if late < 0 || g.steps[late].(cluster.Voted).Verdict != cluster.AlreadyVoted {
+		t.Errorf("step %d of %v", late, g.verdicts())
 	}
 }

@@ -133,7 +133,7 @@ func (c *State) learnClaim(owner *Member, claim Claim) {
 // followIfEmptied makes this node a replica of the one that took its shard's last slot, and reports whether it did.
 // That is how an old master and its other replicas join the winner of a failover.
 func (c *State) followIfEmptied(lead, heir *Member) bool {
-	follows := !lead.Serves() && (c.Settings.ReplicaMigration || heir.Shard == c.Myself.Shard)
+	follows := len(lead.claimed()) == 0 && (c.Settings.ReplicaMigration || heir.Shard == c.Myself.Shard)
 	if follows {
 		c.follow(heir)
 	}
