@@ -34,6 +34,7 @@ func TestDataIsShownAsRedisCliShowsItButForReadableText(t *testing.T) {
 		"user:1":                  "user:1",
 		"":                        `""`,
 		"a ":                      `"a "`,
+		" b":                      `" b"`,
 		"你好":                      "你好",
 		"你好"[:4]:                  `你\xe5`,
 		"a\x00\n\"\\":             `a\x00\n\"\\`,

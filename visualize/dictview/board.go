@@ -143,9 +143,11 @@ func sequence(first, count int) []int {
 	return numbers
 }
 
-// Pager adds the buttons that lead to the other buckets. It follows Draw.
+// Pager adds the buttons that lead to the other buckets. It adds nothing unless the board has been drawn.
 func (b *Board) Pager(f *v.Frame) {
-	f.Pager(b.first, b.count, b.size(0), v.Say("dict.page", b.first, b.first+b.count-1))
+	if b.count > 0 {
+		f.Pager(b.first, b.count, b.size(0), v.Say("dict.page", b.first, b.first+b.count-1))
+	}
 }
 
 func (b *Board) heading(f *v.Frame, side int, r v.Rect) {

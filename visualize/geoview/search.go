@@ -80,9 +80,10 @@ func (s *Story) draw(f *v.Frame, search geo.Search, open int) {
 		from := c.at(geo.Point{Lon: low.Lon + float64(east)*lonSpan, Lat: high.Lat + float64(north)*latSpan})
 		to := c.at(geo.Point{Lon: high.Lon + float64(east)*lonSpan, Lat: low.Lat + float64(north)*latSpan})
 		index := slices.Index(search.Cells, middle.Moved(east, north))
-		cell := f.Panel(v.ID("cell", i), v.R(from.X, from.Y, to.X-from.X, to.Y-from.Y))
+		r := v.R(from.X, from.Y, to.X-from.X, to.Y-from.Y)
+		cell := f.Cell(v.ID("cell", i), r.Inset(min(r.W/4, 1), min(r.H/4, 1)), v.Phrase{}).With(v.Overlay)
 		if index < 0 {
-			cell.With(v.Dashed)
+			cell.With(v.Dashed | v.Muted)
 			continue
 		}
 		if cell.In(v.ToneIf(open < 0 || index == open, v.Visited)).With(v.Unmarked); cell.W >= 16 && cell.H >= 18 {
@@ -92,27 +93,27 @@ func (s *Story) draw(f *v.Frame, search geo.Search, open int) {
 	drawArea(f, c, search.Area)
 	for _, m := range s.measured {
 		m.point.Lon = c.centre.Lon + math.Remainder(m.point.Lon-c.centre.Lon, 360)
-		dot := m.dot(f, c.at(m.point)).In(v.ToneIf(m.inside, v.Added))
-		if !m.inside {
-			dot.Shade = 0
-		}
+		m.dot(f, c.at(m.point)).In(v.ToneIf(m.inside, v.Added))
 	}
 	s.drawList(f, list)
 }
 
 func drawArea(f *v.Frame, c chart, a geo.Area) {
-	const sides = 48
 	rise := min(a.HalfHeight/metresPerDegree, 360)
 	run := min(a.HalfWidth/metresPerDegree, 360) * c.yScale / c.xScale
-	outline := make([]v.Point, sides+1)
-	for i := range outline {
-		y, x := math.Sincos(2 * math.Pi * float64(i) / sides)
-		if a.IsBox {
-			x, y = x/max(math.Abs(x), math.Abs(y)), y/max(math.Abs(x), math.Abs(y))
-		}
-		outline[i] = c.at(geo.Point{Lon: a.Centre.Lon + x*run, Lat: a.Centre.Lat + y*rise})
+	bulge := 0.5523 // of a Bézier curve that is a quarter of a circle
+	if a.IsBox {
+		bulge = 1
 	}
-	f.Line("area", outline...).In(v.Visited).With(v.Overlay)
+	for i, sign := range [...][2]float64{{1, 1}, {1, -1}, {-1, -1}, {-1, 1}} {
+		at := func(x, y float64) v.Point {
+			return c.at(geo.Point{Lon: a.Centre.Lon + sign[0]*x*run, Lat: a.Centre.Lat + sign[1]*y*rise})
+		}
+		quarter := f.Line(v.ID("area", i), at(1, 0), at(1, bulge), at(bulge, 1), at(0, 1)).In(v.Visited).With(v.Overlay)
+		if !a.IsBox {
+			quarter.With(v.Curved)
+		}
+	}
 	centre := c.at(a.Centre)
 	f.Line("centre-across", v.P(centre.X-5, centre.Y), v.P(centre.X+5, centre.Y)).In(v.Visited).With(v.Overlay)
 	f.Line("centre-down", v.P(centre.X, centre.Y-5), v.P(centre.X, centre.Y+5)).In(v.Visited).With(v.Overlay)

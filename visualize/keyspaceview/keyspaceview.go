@@ -76,11 +76,9 @@ func (d Database) draw(f *v.Frame, inKeys, inExpires, active dictview.Moment) {
 		expires.Draw(f, area)
 	case active.Dict.Rehashing():
 		keys.Draw(f, area)
-		keys.Pager(f)
 	case f.Narrow():
 		keys.Rows = dictview.HalfRows
 		keys.Draw(f, area)
-		keys.Pager(f)
 		d.drawObject(f, f.Row(14, 0), active.Key)
 		if inExpires.Key != nil {
 			expires.Draw(f, f.Row(14, 0))
@@ -90,12 +88,14 @@ func (d Database) draw(f *v.Frame, inKeys, inExpires, active dictview.Moment) {
 		area.W -= sideWidth + 16
 		keys.Draw(f, area)
 		d.drawObject(f, side, active.Key)
-		if side.Y += 116; !inExpires.Dict.Rehashing() {
+		if side.Y += 116; inExpires.Dict.Rehashing() {
+			f.Note("expires-hint", v.R(side.X, side.Y, side.W, v.NoteHeight(2)), v.Say("keyspace.expires-rehashing", inExpires.Dict.Len()))
+		} else {
 			expires.Draw(f, side)
 		}
-		keys.Pager(f)
 	}
 	active.Arithmetic(f)
+	keys.Pager(f)
 }
 
 // drawObject shows the header that key's entry points to, and under it the value.

@@ -19,9 +19,10 @@ import (
 type call struct {
 	command *server.Command
 	db      int
-	changes int64 // the server's count when it began
-	keys    []*touched
-	args    [][]byte // good only while the command runs
+	// changes and failures are the server's and the command's counts when it began.
+	changes, failures int64
+	keys              []*touched
+	args              [][]byte // good only while the command runs
 
 	// omitted is the latest scene that got no frame, and last is the latest key, of this call or one before it.
 	omitted v.Scene
@@ -53,7 +54,7 @@ func (c *call) aboutKeys() bool {
 }
 
 func (r *Recorder) beginCall(c *server.Call) {
-	r.call = call{command: c.Command, db: c.Client.DB, changes: r.Server.Changes, args: c.Args, last: r.call.last}
+	r.call = call{command: c.Command, db: c.Client.DB, changes: r.Server.Changes, failures: c.Command.Stats.Failed, args: c.Args, last: r.call.last}
 	if r.recording.Command == nil {
 		r.recording.Command = c.Command
 	}
@@ -144,6 +145,9 @@ func (k *touched) still(f *v.Frame, changed bool) {
 	c := &k.recorder.call
 	tone, isString := k.tone, k.Value.Type() == object.TypeString
 	switch name := c.command.Name; {
+	case !changed && c.command.Stats.Failed > c.failures:
+		k.Still(f, v.Plain)
+		f.Tell(v.Plain, "value.refused", v.Data(k.Key), k.Value.Type().String())
 	case isString && changed && tone == v.Visited && len(c.keys) == 1 && name != "getex":
 		k.Still(f, v.Changed)
 	case isString || tone == v.Added:

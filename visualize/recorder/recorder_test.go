@@ -40,12 +40,13 @@ func TestStories(t *testing.T) {
 		"SADD k 1 2; SADD k 70000":            {"70000 does not fit in 2 bytes", "Widen 2. It was at byte 2 and is now at 4.", "takes slot 2"},
 		"SADD k 1; SADD k a":                  {"intset: The new member is no integer.", "listpack: Now a listpack."},
 		"CONFIG SET zset-max-listpack-entries 2; ZADD k 1 a 2 b; ZADD k 3 c": {
-			"zset-max-listpack-entries allows 2, and this command makes it 3.", "skiplist: Now a skiplist", "Draw a height.", "c goes in after b"},
+			"zset-max-listpack-entries allows 2, and this command needs room for 3.", "skiplist: Now a skiplist", "Draw a height.", "c goes in after b"},
 		"ZADD k 1 a 2 b 3 " + long + "; ZSCORE k b": {"skiplist: The table finds b. One hash gives its score, 2,"},
 		"ZADD k 1 a 2 b 3 " + long + "; ZRANK k b":  {"b is number 2", "1 from the lowest, 1 from the highest"},
 		"GEOADD k 13.361389 38.115556 Palermo":      {"geo: Turn Palermo into a score.", "3479099956230698", "geo: 1 place in a sorted set."},
 		"GEOADD k 13.361389 38.115556 Palermo 15.087269 37.502669 Catania; GEOSEARCH k FROMLONLAT 15 37 BYRADIUS 200 km": {
 			"geo: Cover the area", "Keep Palermo. It is 190.4 km from the centre"},
+		"SET k v; LPUSH k a":             {"sds: The command stops with an error. k holds a value of type string"},
 		"SETBIT k 9 1":                   {"bitmap: Set bit 9 to 1. It was 0, and is in byte 1."},
 		"XADD k 1-1 f v; XADD k 1-2 f w": {"stream: Append 1-2. It has the fields of"},
 	} {

@@ -96,7 +96,7 @@ func draw(f *v.Frame, o *object.Object, s sds.String, m marks, focus int) {
 	}
 	rows := 2
 	if f.Narrow() {
-		rows = 4
+		rows = 3
 	}
 	t, end := lay(f, s, m, 0, rows)
 	if focus = min(focus, s.Len()-1); focus >= end {

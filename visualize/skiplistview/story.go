@@ -94,7 +94,7 @@ func (s *Story) draw(f *v.Frame, at skiplist.Place, step trace.Step) {
 		f.Tell(v.Visited, "skiplist.begun", target(step.Cut), step.Level+1)
 	case skiplist.Hopped:
 		p.sum(s.spans)
-		f.Tell(v.Visited, "skiplist.hopped", name, step.Level+1, step.Span, target(step.Cut))
+		f.Tell(v.Visited, "skiplist.hopped", relation(name, step.Cut, true), step.Level+1, step.Span)
 	case skiplist.Dropped:
 		p.sum(s.spans)
 		p.dropped(step, name, hops)
@@ -131,7 +131,7 @@ func (p *picture) dropped(step skiplist.Dropped, name v.Phrase, hops int) {
 		p.frame.Tell(v.Visited, "skiplist.dropped-end", name, step.Level+1, step.Level)
 	default:
 		p.wanted, p.refused = append(p.wanted, next.Rank), &stop{step.Rank, step.Level}
-		p.frame.Tell(v.Visited, "skiplist.dropped", nameOf(next), step.Level+1, step.Level, target(step.Cut))
+		p.frame.Tell(v.Visited, "skiplist.dropped", relation(nameOf(next), step.Cut, false), step.Level+1, step.Level)
 	}
 }
 
@@ -218,6 +218,19 @@ func nameOf(p skiplist.Place) v.Phrase {
 		return v.Say("skiplist.the-head")
 	}
 	return v.Literal(v.Data(p.Node.Member().Bytes()))
+}
+
+// relation says on which side of a cut a member is. Some searches stop on their target, and others just short of it.
+func relation(member v.Phrase, cut skiplist.Cut, before bool) v.Phrase {
+	switch reaches := cut.After || cut.By == skiplist.ByRank; {
+	case reaches && before:
+		return v.Say("skiplist.not-past", member, target(cut))
+	case reaches:
+		return v.Say("skiplist.past", member, target(cut))
+	case before:
+		return v.Say("skiplist.before", member, target(cut))
+	}
+	return v.Say("skiplist.not-before", member, target(cut))
 }
 
 func target(cut skiplist.Cut) v.Phrase {

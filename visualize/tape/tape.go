@@ -181,12 +181,8 @@ func (t *Tape) drawCell(g Group, i int, r v.Rect) {
 	}
 }
 
-// Note adds a card for two sentences below the tape.
+// Note adds a card of three lines below the tape.
 func (t *Tape) Note(text v.Phrase) {
-	lines := 3
-	if t.frame.Narrow() {
-		lines = 5
-	}
-	row := t.frame.Row(10, v.NoteHeight(lines))
+	row := t.frame.Row(10, v.NoteHeight(3))
 	t.frame.Note("note", v.R(t.area.X, row.Y, min(t.area.W, 520), row.H), text)
 }
