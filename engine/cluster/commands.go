@@ -29,18 +29,18 @@ func (c *State) addCommands() {
 		})
 		return &table[len(table)-1]
 	}
-	tag := func(cmd *server.Command, since, tips string) { cmd.Since, cmd.Tips = since, tips }
+	variesSince := func(since string, cmd *server.Command) { cmd.Since, cmd.Tips = since, varies }
 	const slots, ranges, id = "slot [slot ...]", "start-slot end-slot [start-slot end-slot ...]", "node-id"
 	table = append(table, server.Command{Name: "cluster", Arity: -2, Since: "3.0.0", Summary: "Asks and tells a cluster node."})
 
 	sub("info", 2, reads, "", c.info, "Sums up the cluster as this node sees it.").Tips = varies
 	sub("nodes", 2, reads, "", c.nodes, "Lists every known node with its role, health and slots.").Tips = varies
 	sub("slots", 2, reads|server.Loading, "", c.slots, "Lists the ranges of slots and who serves each.").Tips = varies
-	tag(sub("shards", 2, reads|server.Loading, "", c.shards, "Lists the shards with their slots and nodes."), "7.0.0", varies)
-	tag(sub("links", 2, reads, "", c.links, "Lists this node's connections on the bus."), "7.0.0", varies)
+	variesSince("7.0.0", sub("shards", 2, reads|server.Loading, "", c.shards, "Lists the shards with their slots and nodes."))
+	variesSince("7.0.0", sub("links", 2, reads, "", c.links, "Lists this node's connections on the bus."))
 	sub("myid", 2, reads, "", c.myID, "Tells this node's ID.").Cost = "O(1)"
-	tag(sub("myshardid", 2, reads, "", c.myShardID, "Tells the ID of this node's shard."), "7.2.0", varies)
-	tag(sub("replicas", 3, admin, id, c.named(c.replicas), "Lists a master's replicas."), "5.0.0", varies)
+	variesSince("7.2.0", sub("myshardid", 2, reads, "", c.myShardID, "Tells the ID of this node's shard."))
+	variesSince("5.0.0", sub("replicas", 3, admin, id, c.named(c.replicas), "Lists a master's replicas."))
 	sub("slaves", 3, admin, id, c.named(c.replicas), "Is the old name of CLUSTER REPLICAS.").Tips = varies
 	sub("count-failure-reports", 3, admin, id, c.named(c.countReports), "Counts the masters that cannot reach a node.").Tips = varies
 

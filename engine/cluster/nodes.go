@@ -91,6 +91,11 @@ func (c *State) save() error {
 
 // load reads nodes.conf. Without one, the node is new and alone.
 func (c *State) load() (err error) {
+	if reserve := c.server.Host.Reserve; reserve != nil {
+		if err := reserve(c.Settings.File); err != nil {
+			return fmt.Errorf("each node needs a cluster-config-file of its own: %w", err)
+		}
+	}
 	var text []byte
 	if files := c.server.Host.Files; files != nil {
 		if text, err = files.ReadFile(c.Settings.File); err != nil && !errors.Is(err, fs.ErrNotExist) {

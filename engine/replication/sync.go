@@ -147,12 +147,12 @@ func (r *State) stepSnapshot() {
 		finished.Abort()
 	}
 	piece, last, err := finished.Step()
-	rdb := append(finished.rdb, piece...)
-	if finished.rdb = rdb; !last && err == nil {
+	if finished.rdb = append(finished.rdb, piece...); !last && err == nil {
 		r.server.WakeSoon()
 		return
 	}
 	r.snapshot = nil
+	rdb := finished.rdb
 	header := "$" + strconv.Itoa(len(rdb)) + "\r\n"
 	if finished.diskless {
 		marker := r.server.RandomID()

@@ -19,8 +19,10 @@ type Host struct {
 	Abandon func(reply string)
 	// Entropy fills b from a cryptographic source. Without it, commands that make secrets are refused.
 	Entropy func(b []byte)
-	// Files reaches the two files that people edit: ConfigFile and the aclfile. Without it, there are none.
+	// Files reaches the small text files: ConfigFile, the aclfile and nodes.conf. Without it, there are none.
 	Files Files
+	// Reserve keeps other processes from reserving a file for as long as this one runs. It fails if one already has.
+	Reserve func(path string) error
 	// Log takes a line of the server's log.
 	Log func(message string)
 	// Settings are the host's own, such as bind. Each takes the place of the node's setting of that name.

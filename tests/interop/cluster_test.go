@@ -139,3 +139,15 @@ func TestMigrateToAndFromRedis(t *testing.T) {
 	}
 	ours.await("DEBUG DIGEST", want)
 }
+
+func TestTwoNodesCannotShareANodesFile(t *testing.T) {
+	t.Parallel()
+	first := startMember(t)
+	second := servers.Redglass.Run(t, first.Dir, "--port", servers.FreePort(t), "--cluster-enabled", "yes")
+	eventually(t, func() error {
+		if log := second.Log(); !strings.Contains(log, "another process is using nodes.conf") {
+			return fmt.Errorf("the second node says %q", log)
+		}
+		return nil
+	})
+}

@@ -46,9 +46,9 @@ func connect(t *testing.T, program servers.Program, p *servers.Process) *node {
 }
 
 // restart starts a node that has ended again, on its port and in its directory.
-func (n *node) restart(flags ...string) *node {
+func (n *node) restart() *node {
 	<-n.Exited
-	p := n.program.Run(n.t, n.Dir, append(n.Cmd.Args[len(n.program.Require(n.t)):], flags...)...)
+	p := n.program.Run(n.t, n.Dir, n.Cmd.Args[len(n.program.Require(n.t)):]...)
 	p.AwaitPort(n.t, n.Port)
 	return connect(n.t, n.program, p)
 }

@@ -56,6 +56,7 @@ func newLoop(conf *configuration, p poller) (*loop, error) {
 		Entropy:   func(b []byte) { rand.Read(b) },
 		Log:       func(message string) { _ = l.log(message) },
 		Files:     editedFiles{},
+		Reserve:   reserve,
 		Settings:  l.hostSettings(),
 		ProcessID: os.Getpid(), Executable: executable, ConfigFile: conf.file, EventLoop: pollerName,
 	}}
