@@ -15,17 +15,17 @@ export class Store {
   #files: Files | undefined;
 
   /**
-   * Opens the store called `name`. If another tab or worker has it open, calls `onBusy` and then waits for its turn;
-   * `onBusy` may throw to give up instead.
+   * Opens the store called `name`. If another tab or worker has it open, calls `onBusy` and then waits for its turn,
+   * or until `signal` aborts.
    */
-  static async open(name: string, onBusy: () => void): Promise<Store> {
+  static async open(name: string, onBusy: () => void, signal?: AbortSignal): Promise<Store> {
     if (typeof indexedDB === "undefined") throw new Error("Storing data needs IndexedDB, which is not available here");
     if (!navigator.locks) throw new Error("Storing data needs a secure context: HTTPS or localhost");
     const key = databaseName(name);
     let unlock = await lock(key, { ifAvailable: true });
     while (!unlock) {
       onBusy();
-      unlock = await lock(key, {});
+      unlock = await lock(key, { signal });
     }
     try {
       const request = indexedDB.open(key, LAYOUT_VERSION);

@@ -45,6 +45,9 @@ type Go = Instance<"start" | "load_error" | "submit" | "disconnect" | "advance" 
 const [ID_AT, KIND_AT, LENGTH_AT, HEADER] = [0, 4, 8, 12];
 const [ANSWER, UNASKED, CLOSED] = [0, 1, 2];
 
+/** A page that has just been closed or reloaded holds its lock a little longer. */
+const LOCK_PATIENCE_MS = 3000;
+
 const DEFAULTS = { "enable-debug-command": "yes" };
 const STORED_DEFAULTS = { appendonly: "yes", appendfsync: "always", save: "", "auto-aof-rewrite-min-size": "1mb" };
 
@@ -62,10 +65,7 @@ export class Engine {
   static async start(module: WebAssembly.Module, { name, now, settings }: EngineOptions): Promise<Engine> {
     if (now !== undefined && !(Number(now) >= 0)) throw new TypeError("now must be a Date, or milliseconds since 1970");
     const go: Go = await Instance.start(module);
-    const refuse = () => {
-      throw new Error(`The database "${name}" is already open, here or in another tab`);
-    };
-    const store = name === undefined ? undefined : await Store.open(name, refuse);
+    const store = name === undefined ? undefined : await openStore(name);
     const engine = new Engine(go, store, now === undefined ? undefined : Number(now));
     try {
       await store?.attach(go);
@@ -215,6 +215,17 @@ export class Engine {
     clearTimeout(this.#timer);
     this.#store?.close();
     return this.#stopped;
+  }
+}
+
+async function openStore(name: string): Promise<Store> {
+  const patience = AbortSignal.timeout(LOCK_PATIENCE_MS);
+  try {
+    return await Store.open(name, () => {}, patience);
+  } catch (error) {
+    throw error === patience.reason
+      ? new Error(`The database "${name}" is already open, here or in another tab`)
+      : error;
   }
 }
 
