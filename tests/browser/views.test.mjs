@@ -55,6 +55,7 @@ test("a byte is decoded on hover and on focus, and a node opens from the keyboar
     .first()
     .focus();
   assert.match(await card.textContent(), /110 marks an integer of 13 bits: 300/);
+  await tab.input.focus();
   await tab.page.getByRole("img", { name: /ends the listpack/ }).hover();
   assert.match(await card.textContent(), /^ff ends the listpack/);
 

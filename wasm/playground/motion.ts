@@ -8,14 +8,21 @@ const DEFAULT_MS = 450;
 export class Motion {
   readonly #moves: [shape: Element, from: string][] = [];
   readonly #arrivals: Element[] = [];
+  /** A shape that is still on its way turns from where it is. Asking in mid-patch would force a layout each time. */
+  readonly #underWay = new Map<Element, string>();
+
+  constructor() {
+    for (const { effect } of document.getAnimations()) {
+      const target = (effect as KeyframeEffect).target;
+      if (target?.classList.contains("shape")) this.#underWay.set(target, getComputedStyle(target).transform);
+    }
+  }
 
   /** Call before `now` is made to look like `next`. */
   note(now: Element, next: Element): void {
     const from = now.getAttribute("transform");
     if (from && from !== next.getAttribute("transform") && now.classList.contains("shape")) {
-      // A shape that is still on its way turns from where it is.
-      const moving = now.getAnimations().length > 0;
-      this.#moves.push([now, moving ? getComputedStyle(now).transform : toCss(from)]);
+      this.#moves.push([now, this.#underWay.get(now) ?? toCss(from)]);
     }
   }
 
