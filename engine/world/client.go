@@ -12,10 +12,18 @@ import (
 // The command may or may not have run.
 const ErrClosed = resp.Error("CLOSED the connection ended before the reply")
 
+// A Listener reads a connection for itself, as a console does.
+type Listener interface {
+	Receive(data []byte)
+	Closed()
+}
+
 // A Client is a connection from one machine to a node, over the world's network.
 type Client struct {
 	// OnMessage, if set, is given what arrives unasked, such as published messages.
 	OnMessage func(resp.Value)
+	// Listener, if set, is given the bytes as they arrive, in place of OnMessage and the callbacks of Send.
+	Listener Listener
 
 	end     *end
 	input   []byte
@@ -37,6 +45,9 @@ func (c *Client) Send(replied func(resp.Value), args ...string) {
 	}
 	c.end.send(Data, resp.AppendCommand(nil, args...))
 }
+
+// Write sends bytes as they are, for a client with a Listener. It keeps data.
+func (c *Client) Write(data []byte) { c.end.send(Data, data) }
 
 // Do sends a command and lets the world run until the reply has come. After limit it returns the zero Value.
 func (c *Client) Do(limit time.Duration, args ...string) (reply resp.Value) {
@@ -60,6 +71,9 @@ func (c *Client) IsClosed() bool { return c.end.closed }
 func (c *Client) Close() { c.hungUp() }
 
 func (c *Client) hungUp() {
+	if c.Listener != nil && !c.IsClosed() {
+		c.Listener.Closed()
+	}
 	c.end.close()
 	waiting := c.waiting
 	c.waiting = nil
@@ -69,6 +83,10 @@ func (c *Client) hungUp() {
 }
 
 func (c *Client) receive(data []byte) {
+	if c.Listener != nil {
+		c.Listener.Receive(data)
+		return
+	}
 	for c.input = slices.Concat(c.input, data); len(c.input) > 0 && !c.IsClosed(); {
 		v, rest, err := resp.ReadValue(c.input)
 		if errors.Is(err, resp.ErrIncomplete) {
