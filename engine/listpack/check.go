@@ -33,7 +33,10 @@ func check(data []byte) error {
 	}
 	count := 0
 	for entries := data[HeaderSize:end]; len(entries) > 0; count++ {
-		size := int(shortSizes[entries[0]])
+		size := 2 // a branch lets the processor run ahead, as a table would not
+		if entries[0] >= byte(String6) {
+			size = int(shortSizes[entries[0]])
+		}
 		ok := size <= len(entries) && size > 0 && int(entries[size-1]) == size-1
 		if size == 0 {
 			size, ok = checkEntry(entries)

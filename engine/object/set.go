@@ -37,7 +37,7 @@ func NewSet(env *Env, count int, integers bool) *Set {
 // SetOfIntset returns a Set that takes over ints. See [Set.Reserve] for one that may be over the limits.
 func SetOfIntset(env *Env, ints intset.Set) *Set { return &Set{env: env, ints: ints} }
 
-// SetOfListpack returns a Set that takes over packed. [Set.Check] tells whether its entries make a set.
+// SetOfListpack returns a Set that takes over packed. Its entries must be distinct.
 func SetOfListpack(env *Env, packed listpack.Listpack) *Set { return &Set{env: env, packed: &packed} }
 
 // FromSet wraps s.

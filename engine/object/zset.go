@@ -1,6 +1,7 @@
 package object
 
 import (
+	"bytes"
 	"errors"
 
 	"github.com/redglass/redglass/engine/dict"
@@ -54,7 +55,7 @@ func NewZSet(env *Env, count, length int) *ZSet {
 	return &ZSet{env: env, large: newSortedPair(env, count)}
 }
 
-// ZSetOfListpack returns a ZSet that takes over packed. [ZSet.Check] tells whether its entries make a sorted set,
+// ZSetOfListpack returns a ZSet that takes over packed. [ZSet.CheckEntries] tells whether its entries make a sorted set,
 // and [ZSet.Reserve] converts one that is over the limit.
 func ZSetOfListpack(env *Env, packed listpack.Listpack) *ZSet { return &ZSet{env: env, packed: packed} }
 
@@ -259,7 +260,10 @@ func (z *ZSet) Clone() *ZSet {
 // Check implements [Collection].
 func (z *ZSet) Check() error {
 	if z.large == nil {
-		return z.checkPacked()
+		if err := z.packed.Check(); err != nil {
+			return err
+		}
+		return z.CheckEntries()
 	}
 	table, list := z.large.table, z.large.list
 	for n := list.Tail(); n != nil; n = n.Prev() {
@@ -270,31 +274,31 @@ func (z *ZSet) Check() error {
 	return errors.Join(table.Check(), list.Check())
 }
 
-func (z *ZSet) checkPacked() error {
-	if err := z.packed.Check(); err != nil {
-		return err
-	}
-	if z.packed.Len()%2 != 0 {
-		return errors.New("a member has no score")
-	}
-	var previous Element
-	var digits listpack.Scratch
-	for pos := z.packed.First(); pos != listpack.None; {
-		var member, score listpack.Value
-		isFirst := pos == z.packed.First()
-		member, pos = z.packed.Read(pos)
-		score, pos = z.packed.Read(pos)
-		cut, ok := skiplist.Before(float64(score.Int), member.Bytes(&digits)), true
-		if !score.IsInt() {
-			cut.Score, ok = number.ParseFloat(score.Text)
+// CheckEntries returns an error unless the entries of a sound listpack make a sorted set.
+func (z *ZSet) CheckEntries() error {
+	var member, previous listpack.Value
+	var digits [2]listpack.Scratch
+	entries, previousScore := 0, 0.0
+	for _, v := range z.packed.All() {
+		if entries++; entries%2 == 1 {
+			previous, member = member, v
+			continue
+		}
+		score, ok := float64(v.Int), true
+		if !v.IsInt() {
+			score, ok = number.ParseFloat(v.Text)
 		}
 		if !ok {
 			return errors.New("a score is not a number")
 		}
-		if !isFirst && !previous.precedes(&cut, 0) {
+		tied := score == previousScore
+		if entries > 2 && (score < previousScore || tied && bytes.Compare(previous.Bytes(&digits[0]), member.Bytes(&digits[1])) >= 0) {
 			return errors.New("the elements are out of order")
 		}
-		previous = Element{member, cut.Score}
+		previousScore = score
+	}
+	if entries%2 != 0 {
+		return errors.New("a member has no score")
 	}
 	if !z.packed.Distinct(2) {
 		return errRepeatedMember

@@ -125,7 +125,7 @@ func (v *values) set(tag Tag) (set *object.Set) {
 		set = object.SetOfIntset(v.env, ints)
 	default:
 		set = object.SetOfListpack(v.env, v.packed(false))
-		v.check(start, set.Check())
+		v.unique(set.Listpack().Distinct(1))
 	}
 	if v.ok() {
 		set.Reserve(set.Len())
@@ -136,7 +136,7 @@ func (v *values) set(tag Tag) (set *object.Set) {
 func (v *values) zset(tag Tag) *object.ZSet {
 	if tag == TagZSetZiplist || tag == TagZSetListpack {
 		start, zset := v.pos, object.ZSetOfListpack(v.env, v.packed(tag == TagZSetZiplist))
-		if v.check(start, zset.Check()); v.ok() {
+		if v.check(start, zset.CheckEntries()); v.ok() {
 			zset.Reserve(zset.Len())
 		}
 		return zset
