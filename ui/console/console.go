@@ -66,6 +66,19 @@ func (c *Console) Enter(input string) {
 	c.queue = slices.AppendSeq(c.queue, cli.Read(input, c.Manual.Has))
 }
 
+// Echo shows a command that the link's owner is about to send by itself, and waits for its reply.
+func (c *Console) Echo(command cli.Command) {
+	e := &entry{prompt: c.promptText(), command: command}
+	c.log.add(e)
+	c.used, c.up, c.awaiting = true, true, append(c.awaiting, e)
+}
+
+// Reset tells the console that the link's owner has replaced its connection.
+func (c *Console) Reset() {
+	c.Closed()
+	c.session = session{up: true}
+}
+
 // Note adds a remark to the log.
 func (c *Console) Note(id string, args ...any) { c.log.add(&entry{note: text.Say(id, args...)}) }
 

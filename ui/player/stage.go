@@ -24,6 +24,8 @@ type Parts struct {
 	Banner, Tools, Vacant g.Node
 	// Cover takes the place of the picture even if there is one.
 	Cover g.Node
+	// Controls go after the timeline.
+	Controls g.Node
 }
 
 // Width is the room for a picture in CSS pixels, or 0 if it is not known yet.
@@ -48,7 +50,7 @@ func (pl *Player) Render(p *page.Page, parts Parts) g.Node {
 				pl.renderCanvas(p, frame),
 				h.Div(h.ID(pl.ID+"-caption"), h.Class("caption"),
 					h.P(g.Attr("data-caption"), h.Aria("live", pl.liveness()), words.HTML(frame.Caption))),
-				pl.renderControls(p),
+				pl.renderControls(p, parts.Controls),
 			}
 		}))
 }
@@ -99,7 +101,7 @@ func (pl *Player) press(e page.Event) {
 	}
 }
 
-func (pl *Player) renderControls(p *page.Page) g.Node {
+func (pl *Player) renderControls(p *page.Page, more g.Node) g.Node {
 	if len(pl.scenes) == 0 {
 		return nil
 	}
@@ -120,7 +122,8 @@ func (pl *Player) renderControls(p *page.Page) g.Node {
 		pl.renderTimeline(p),
 		h.Span(h.Class("position"), g.Text(pl.describePosition(p))),
 		h.Button(h.Type("button"), h.Aria("label", p.Text("player.speed", speed)), h.Title(p.Text("player.speed", speed)),
-			p.OnClick(pl.ID+"-speed", func() { pl.changeSpeed(p) }), g.Text(speed)))
+			p.OnClick(pl.ID+"-speed", func() { pl.changeSpeed(p) }), g.Text(speed)),
+		more)
 }
 
 func (pl *Player) describePosition(p *page.Page) string {

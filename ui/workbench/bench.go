@@ -1,15 +1,14 @@
 // Package workbench is a node under glass: its consoles, its key list, the stage and the inspector.
 //
 // A bench works the same on the user's stored world and on a scratch one. Everything that reaches its node goes
-// through [Bench.Apply], so the node's options and the list of those inputs replay it exactly.
+// through [Bench.Apply] and into a journal, so a [Script] replays it exactly.
 package workbench
 
 import (
-	"strconv"
+	"slices"
 	"time"
 
 	"github.com/redglass/redglass/engine"
-	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/engine/trace"
 	"github.com/redglass/redglass/persist/disk"
 	"github.com/redglass/redglass/ui/cli"
@@ -27,29 +26,6 @@ const (
 
 // A Disk carries out a batch of file operations, and calls done in a later turn.
 type Disk func(batch *disk.Batch, done func(*disk.Batch, error))
-
-// An InputKind says what happens to a node.
-type InputKind uint8
-
-// The kinds of input.
-const (
-	// Tick only moves the clock.
-	Tick InputKind = iota
-	// Feed sends Data from a client, which connects first if it has to.
-	Feed
-	// Hangup ends a client's connection.
-	Hangup
-)
-
-// An Input is one thing that happens to a node.
-type Input struct {
-	Kind InputKind
-	// At is the node's time, in Unix milliseconds.
-	At int64
-	// Client is an index into Bench.Clients.
-	Client int
-	Data   []byte
-}
 
 // A Bench is one node and all that shows it.
 type Bench struct {
@@ -76,7 +52,11 @@ type Bench struct {
 	now     int64
 	lead    int64
 	disk    Disk
-	storing int
+	storing int           // batches that are out, an earlier node's included
+	pending []*disk.Batch // this node's
+	// files stands in for the host's disk, in a replay of a node that had one.
+	files   *disk.Simulated
+	journal journal
 	stored  bool // a batch has been reported since the last drain
 	exited  bool
 	// observer watches the input being applied, if anybody does.
@@ -88,14 +68,26 @@ type Bench struct {
 
 // New starts a node, with one console.
 func New(p *page.Page, options engine.Options) (*Bench, error) {
+	b := newBench(p)
+	if err := b.open(p, options); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+func newBench(p *page.Page) *Bench {
 	b := &Bench{Player: player.Player{ID: "stage"}, Clients: []*Client{{}}}
 	b.Player.Pan, b.Recorder.Width = b.pan, b.Player.Width(p)
+	return b
+}
+
+func (b *Bench) open(p *page.Page, options engine.Options) error {
 	if err := b.Restart(p, options, nil); err != nil {
-		return nil, err
+		return err
 	}
 	b.manual = ManualOf(b.Node)
 	b.AddClient()
-	return b, nil
+	return nil
 }
 
 // Scratch starts an empty node that nothing outlives. Equal seeds and inputs give equal pictures.
@@ -111,7 +103,7 @@ func Scratch(p *page.Page, seed byte) *Bench {
 // With a Disk the node's files are the host's, and it is still loading them when Restart returns.
 func (b *Bench) Restart(p *page.Page, options engine.Options, d Disk) error {
 	given := options
-	options.HostKeepsFiles, options.Host.Entropy = d != nil, p.Random
+	options.HostKeepsFiles, options.Host.Entropy = d != nil || b.files != nil, p.Random
 	options.Host.MaxValueBytes, options.Host.MaxReplyBytes, options.Host.MaxMemory = maxValueBytes, maxReplyBytes, maxMemory
 	options.Settings = append(defaults(), options.Settings...)
 	node, err := engine.New(options)
@@ -124,6 +116,8 @@ func (b *Bench) Restart(p *page.Page, options engine.Options, d Disk) error {
 	b.Node, b.Options, b.disk, b.exited = node, given, d, false
 	b.now, b.lead = node.Now(), node.Now()-p.Now
 	b.keys.stale, b.focus.drawn = true, stamp{}
+	b.pending = nil
+	b.journal.begin(Script{Seed: given.Seed, Start: b.now, Settings: given.Settings, Hosted: options.HostKeepsFiles})
 	b.drain()
 	return nil
 }
@@ -136,40 +130,6 @@ func (b *Bench) Storing() bool { return b.storing > 0 }
 
 // Exited reports whether the node has shut down or was abandoned.
 func (b *Bench) Exited() bool { return b.exited }
-
-// Apply gives the node one input, and hands on what comes out.
-func (b *Bench) Apply(in Input) {
-	if b.exited {
-		if c := b.Clients[in.Client]; c.Console != nil && in.Kind == Feed {
-			c.Console.Closed()
-		}
-		return
-	}
-	b.Node.Advance(time.UnixMilli(in.At))
-	c := b.Clients[in.Client]
-	switch {
-	case in.Kind == Feed:
-		if c.Client == nil {
-			c.Client = b.Node.Accept("127.0.0.1:"+strconv.Itoa(50000+in.Client), "127.0.0.1:6379")
-			if c.Console == nil { // Setup needs no password
-				c.User, c.Flags = nil, c.Flags|server.Authenticated
-			}
-		}
-		b.Node.Trace.Attach(b.observer)
-		c.Feed(in.Data)
-	case in.Kind == Hangup && c.Client != nil:
-		c.Hangup()
-		c.Client = nil
-	}
-	if b.exited {
-		return
-	}
-	if b.OnInput != nil {
-		b.OnInput(in)
-	}
-	b.drain()
-	b.Node.Trace.Attach(nil)
-}
 
 // Abandon answers the running command with an error, and gives up the node with all that it has yet to hand over.
 func (b *Bench) Abandon(reply string) {
@@ -186,11 +146,15 @@ func (b *Bench) drain() {
 	ready := node.Drain()
 	b.stored, b.exited = false, ready.Exit
 	for _, batch := range ready.Batches {
-		b.storing++
-		b.disk(batch, func(batch *disk.Batch, err error) {
-			node.Stored(batch, err)
-			b.storing, b.stored = b.storing-1, true
-		})
+		b.pending = append(b.pending, batch)
+		if b.files == nil {
+			b.storing++
+			b.disk(batch, func(_ *disk.Batch, err error) {
+				if b.storing--; node == b.Node {
+					b.report(batch, err)
+				}
+			})
+		}
 	}
 	for _, conn := range ready.Conns {
 		if conn.Outbound {
@@ -198,6 +162,16 @@ func (b *Bench) drain() {
 		}
 	}
 	b.deliver()
+}
+
+func (b *Bench) report(batch *disk.Batch, err error) {
+	i := slices.Index(b.pending, batch)
+	b.pending, b.stored = slices.Delete(b.pending, i, i+1), true
+	b.journal.noteFiles(batch)
+	if b.note(Input{Kind: Stored, Client: i}); err != nil {
+		b.journal.close() // a replay's disk does not fail
+	}
+	b.Node.Stored(batch, err)
 }
 
 func (b *Bench) deliver() {
@@ -214,11 +188,12 @@ func (b *Bench) Run(p *page.Page) {
 	if b.Clock != nil {
 		b.now = b.Clock(p.Now)
 	}
-	if !b.exited && b.now >= b.Node.NextWake().UnixMilli() {
-		b.Apply(Input{Kind: Tick, At: b.now})
+	b.tick()
+	for b.files != nil && len(b.pending) > 0 && !b.exited {
+		b.Apply(Input{Kind: Stored})
 	}
-	if b.stored && !b.exited {
-		b.drain()
+	if b.stored {
+		b.Apply(Input{Kind: Drain})
 	}
 	b.deliver()
 	b.Recorder.Width = b.Player.Width(p)
@@ -226,6 +201,9 @@ func (b *Bench) Run(p *page.Page) {
 		if !b.Waiting {
 			c.Console.Advance(p)
 		}
+	}
+	if b.reopenJournal(); b.files != nil && len(b.pending) > 0 && !b.exited {
+		p.WakeIn(0)
 	}
 	p.WakeIn(min(max(b.Node.NextWake().UnixMilli()-b.now, 1), 100))
 }

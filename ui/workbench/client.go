@@ -53,7 +53,7 @@ func (b *Bench) Setup(commands string) {
 // Present runs one command like Setup, but plays it on the stage.
 func (b *Bench) Present(line string) {
 	for command := range cli.Read(line, b.manual.Has) {
-		b.watch(command, Input{Kind: Feed, At: b.now, Data: resp.AppendCommand(nil, command.Args...)})
+		b.Apply(Input{Kind: Feed, At: b.now, Data: resp.AppendCommand(nil, command.Args...), Label: Label(command), Pin: b.Recorder.Pin})
 	}
 }
 
@@ -68,10 +68,9 @@ func (c *Client) Send(command cli.Command, behind int) {
 	}
 	in := Input{Kind: Feed, At: b.now, Client: c.index, Data: resp.AppendCommand(nil, command.Args...)}
 	if behind < watchedTail {
-		b.watch(command, in)
-	} else {
-		b.Apply(in)
+		in.Label, in.Pin = Label(command), b.Recorder.Pin
 	}
+	b.Apply(in)
 }
 
 func (c *Client) fail(reply string) {

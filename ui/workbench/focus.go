@@ -3,6 +3,7 @@ package workbench
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -32,23 +33,36 @@ type focus struct {
 	width  int
 }
 
+// A Take is the Detail of a bench's scene: what the recorder saw, and where the input lies in the journal.
+type Take struct {
+	recorder.Recording
+	Before, After Mark
+}
+
+// Label names a command's scene.
+func Label(command cli.Command) string {
+	label := []rune(command.Source[:min(len(command.Source), 4*maxLabel)])
+	if len(label) > maxLabel {
+		label = append(label[:maxLabel], '…')
+	}
+	return string(label)
+}
+
 // watch applies an input with the recorder on, and plays what it saw.
-func (b *Bench) watch(command cli.Command, in Input) {
-	b.Recorder.Server = b.Node.Server
+func (b *Bench) watch(in Input) {
+	b.now = max(b.now, in.At)
+	before := b.Mark()
+	b.Recorder.Server, b.Recorder.Pin = b.Node.Server, in.Pin
 	b.observer = trace.ObserverFunc(func(step trace.Step) {
 		defer b.survive()
 		if b.fault == "" {
 			b.Recorder.Observe(step)
 		}
 	})
-	b.Apply(in)
+	b.apply(in)
 	b.observer = nil
 	recording := b.Recorder.Take()
-	label := []rune(command.Source[:min(len(command.Source), 4*maxLabel)])
-	if len(label) > maxLabel {
-		label = append(label[:maxLabel], '…')
-	}
-	b.Player.Add(&player.Scene{Label: string(label), Frames: recording.Frames, Detail: recording})
+	b.Player.Add(&player.Scene{Label: in.Label, Frames: recording.Frames, Detail: Take{recording, before, b.Mark()}})
 }
 
 // survive keeps a bug in a view from ending the command that it was drawing. Views only read, so the node is sound.
@@ -58,17 +72,17 @@ func (b *Bench) survive() {
 	}
 }
 
-// recording is that of the scene on the stage, if there is one.
-func (b *Bench) recording() (recording recorder.Recording, ok bool) {
+// Take is that of the scene on the stage, if there is one.
+func (b *Bench) Take() (take Take, ok bool) {
 	if scene := b.Player.Scene(); scene != nil {
-		recording, ok = scene.Detail.(recorder.Recording)
+		take, ok = scene.Detail.(Take)
 	}
-	return recording, ok
+	return take, ok
 }
 
 // shown is what is on the stage.
 func (b *Bench) shown() subject {
-	if recording, ok := b.recording(); ok {
+	if recording, ok := b.Take(); ok {
 		return subject{recording.DB, recording.Key}
 	}
 	if b.Player.Still == nil {
@@ -109,10 +123,38 @@ func (b *Bench) ShowKeyspace() {
 	b.show(subject{db: b.dbIndex()}, visualize.Window{View: recorder.Keyspace})
 }
 
-// Clear empties the stage and its history.
+// Clear empties the stage and the history. Call it after changing the node by any other way than Apply.
 func (b *Bench) Clear() {
+	b.journal.close()
 	b.Player.Clear()
 	b.focus, b.Recorder.Pin, b.keys.stale = focus{}, recorder.Pin{}, true
+}
+
+// Spot says what is on the stage: how many scenes lie after it, its step, and the still that covers it, if one does.
+func (b *Bench) Spot() (later, step int, still string) {
+	scene, step := b.Player.Position()
+	if f := &b.focus; b.Player.Still != nil {
+		still = strconv.Itoa(f.db) + " " + f.window.String()
+		if f.key != nil {
+			still += " " + string(f.key)
+		}
+	}
+	return max(len(b.Player.Scenes())-1-scene, 0), step, still
+}
+
+// GoTo pauses the stage at a Spot, or at the nearest that there is.
+func (b *Bench) GoTo(later, step int, still string) {
+	b.Player.Seek(len(b.Player.Scenes())-1-later, step)
+	b.pin(false)
+	number, rest, found := strings.Cut(still, " ")
+	if db, _ := strconv.Atoi(number); found && db >= 0 && db < len(b.Node.Space.DBs) {
+		s := subject{db: db}
+		window, key, hasKey := strings.Cut(rest, " ")
+		if hasKey {
+			s.key = append([]byte{}, key...)
+		}
+		b.show(s, visualize.ParseWindow(window))
+	}
 }
 
 func (b *Bench) pan(window visualize.Window) { b.show(b.shown(), window) }
@@ -162,7 +204,7 @@ func (b *Bench) RenderMechanisms(p *page.Page) g.Node {
 }
 
 func (b *Bench) renderCommandFacts(p *page.Page) g.Node {
-	recording, ok := b.recording()
+	recording, ok := b.Take()
 	if !ok {
 		return nil
 	}

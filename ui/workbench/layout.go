@@ -14,6 +14,8 @@ type Parts struct {
 	Sidebar, Banner g.Node
 	// Cover takes the place of the picture, when there is something more urgent to say.
 	Cover g.Node
+	// Controls go beside the timeline, and Clock in the head of the console.
+	Controls, Clock g.Node
 	// Attributes go on the element around it all.
 	Attributes g.Node
 }
@@ -25,21 +27,22 @@ func (b *Bench) Render(p *page.Page, parts Parts) g.Node {
 		h.Aside(h.Class("panel sidebar"), h.Aria("label", p.Text("bench.sidebar")), h.Data("reveals", ".stage"),
 			p.Region("sidebar", func() g.Node { return g.Group{b.RenderKeys(p), b.RenderMechanisms(p), parts.Sidebar} })),
 		b.RenderStage(p, parts),
-		b.RenderConsoles(p),
+		b.RenderConsoles(p, parts.Clock),
 		b.RenderInspector(p))
 }
 
 // RenderStage is the stage with its player.
 func (b *Bench) RenderStage(p *page.Page, parts Parts) g.Node {
 	return b.Player.Render(p, player.Parts{
-		Banner: parts.Banner,
-		Cover:  parts.Cover,
-		Tools:  b.renderStageTools(p),
-		Vacant: h.Div(h.Class("vacant"), h.H2(p.T("bench.vacant")), h.P(p.T("bench.vacant-help"))),
+		Banner:   parts.Banner,
+		Cover:    parts.Cover,
+		Controls: parts.Controls,
+		Tools:    b.renderStageTools(p),
+		Vacant:   h.Div(h.Class("vacant"), h.H2(p.T("bench.vacant")), h.P(p.T("bench.vacant-help"))),
 	})
 }
 
 // RenderConsoles is the console.
-func (b *Bench) RenderConsoles(p *page.Page) g.Node {
-	return b.Console().Render(p, p.T("console.title"))
+func (b *Bench) RenderConsoles(p *page.Page, tools ...g.Node) g.Node {
+	return b.Console().Render(p, p.T("console.title"), tools...)
 }
