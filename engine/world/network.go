@@ -134,7 +134,9 @@ func (w *World) breakWhere(matches func(*stream) bool, reset bool) {
 		if reset {
 			w.discard(s)
 			w.discard(s.to.out)
-			s.from.hangUp()
+		}
+		if reset || s.from.client != nil && s.from.client.Listener != nil {
+			s.from.hangUp() // a listener stands for a user, who outlives the machine
 		}
 		s.from.close()
 	}
