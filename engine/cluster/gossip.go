@@ -21,7 +21,7 @@ func (c *State) probe(m *Member) {
 		if m.Host != "" && (c.since(m.dialledAt) >= min(timeout/4, second) || m.HeardAt > m.dialledAt) {
 			c.dial(m)
 		}
-	case m.AwaitedSince == 0 && c.since(m.PongAt) > timeout/2:
+	case m.AwaitedSince == 0 && c.since(m.PongAt) > cmp.Or(c.Settings.PingInterval, timeout/2):
 		c.ping(m)
 	case m.AwaitedSince != 0 && c.since(m.AwaitedSince) > timeout/2 && c.since(l.openedAt) > timeout:
 		l.close() // in case the fault is in the connection and not in the node

@@ -20,8 +20,8 @@ const (
 
 // Settings are those of the cluster.
 type Settings struct {
-	// NodeTimeout is in milliseconds.
-	NodeTimeout, ValidityFactor                   int64
+	// NodeTimeout and PingInterval are in milliseconds. A PingInterval of 0 is half the timeout.
+	NodeTimeout, PingInterval, ValidityFactor     int64
 	FullCoverage, ReadsWhenDown, ChannelsWhenDown bool
 	NoFailover, ReplicaMigration                  bool
 	MigrationBarrier, LinkBufferLimit             int
@@ -40,6 +40,7 @@ func (c *State) addSettings() {
 		c.modeSetting(),
 		config.String("cluster-config-file", &set.File).With(config.Immutable),
 		config.Int("cluster-node-timeout", &set.NodeTimeout, 0, math.MaxInt32),
+		config.Int("cluster-ping-interval", &set.PingInterval, 0, math.MaxInt32).With(config.Hidden),
 		config.Int("cluster-replica-validity-factor", &set.ValidityFactor, 0, math.MaxInt32).Also("cluster-slave-validity-factor"),
 		config.Bool("cluster-replica-no-failover", &set.NoFailover).Also("cluster-slave-no-failover").Then(c.announce),
 		config.Bool("cluster-require-full-coverage", &set.FullCoverage),
