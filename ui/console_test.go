@@ -4,6 +4,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/ui/text"
+	"github.com/redglass/redglass/ui/workbench"
 )
 
 func TestRepliesKeepTheirOrderAmongFaultsAndHelp(t *testing.T) {
@@ -77,5 +81,22 @@ func TestTheLogIsBounded(t *testing.T) {
 	b.expectReply("5000 INCR n", "(integer) 5000")
 	if kept := len(b.All("data-reply")); kept > 2000 || kept < 1900 {
 		t.Errorf("%d replies are kept", kept)
+	}
+}
+
+func TestHelpExplainsEachCommandOnceInBothLanguages(t *testing.T) {
+	manual := workbench.ManualOf(workbench.Scratch(page.New(nil), 0).Node)
+	for i, doc := range manual {
+		if i > 0 && manual[i-1].Name == doc.Name {
+			t.Errorf("%s is listed twice", doc.Name)
+		}
+		if text.Chinese.Summary(doc.Name, "") == "" {
+			t.Errorf("%s is missing from text/summaries.zh.txt", doc.Name)
+		}
+	}
+	b := visitEmpty(t)
+	b.Click("page.other-language")
+	if help := b.Run("HELP config get"); !strings.Contains(help, "配置") {
+		t.Errorf("got %q", help)
 	}
 }

@@ -106,13 +106,11 @@ func (c *Client) closed() {
 
 // ManualOf reads a node's command table, for a console's hints and help.
 func ManualOf(node *engine.Node) (manual cli.Manual) {
-	for _, top := range node.Commands() {
-		for _, cmd := range append([]*server.Command{top}, top.Subcommands...) {
-			manual = append(manual, cli.Doc{
-				Name: cmd.Title(), Syntax: cmd.Syntax, Summary: cmd.Summary, Cost: cmd.Cost, Group: top.Group,
-				Plain: cmd.Flags&(server.Write|server.ReadOnly) != 0 && cmd.Flags&server.Blocking == 0 && cmd.ACL&server.CatScripting == 0,
-			})
-		}
+	for _, cmd := range node.Commands() {
+		manual = append(manual, cli.Doc{
+			Name: cmd.Title(), Syntax: cmd.Syntax, Summary: cmd.Summary, Cost: cmd.Cost, Group: cmd.Group,
+			Plain: cmd.Flags&(server.Write|server.ReadOnly) != 0 && cmd.Flags&server.Blocking == 0 && cmd.ACL&server.CatScripting == 0,
+		})
 	}
 	slices.SortFunc(manual, func(a, b cli.Doc) int { return strings.Compare(a.Name, b.Name) })
 	return manual
