@@ -95,10 +95,10 @@ export async function open(t, context, url) {
   return tab;
 }
 
-/** A directory that is deleted after the test. */
-export function scratchDirectory(t) {
+/** A directory that is deleted at the very end, when no browser is using it any more. */
+export function scratchDirectory() {
   const directory = mkdtempSync(join(tmpdir(), "redglass-"));
-  t.after(() => rmSync(directory, { recursive: true, force: true, maxRetries: 5 }));
+  process.once("exit", () => rmSync(directory, { recursive: true, force: true, maxRetries: 5 }));
   return directory;
 }
 

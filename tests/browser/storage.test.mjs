@@ -39,7 +39,7 @@ async function visitWithStore(t, version, records) {
 }
 
 test("data and settings are there after the browser restarts", async (t) => {
-  const profile = scratchDirectory(t);
+  const profile = scratchDirectory();
   let tab = await openProfile(t, profile);
   const digest = (
     await tab.runAll([
@@ -63,14 +63,14 @@ test("data and settings are there after the browser restarts", async (t) => {
 });
 
 test("killing the browser in the middle of writes loses none that was acknowledged", async (t) => {
-  const profile = scratchDirectory(t);
+  const profile = scratchDirectory();
   const number = (reply) => Number(reply.replace("(integer) ", ""));
   let acknowledged = 0;
   for (let kills = 0; ; kills++) {
     const tab = await openProfile(t, profile);
     const found = number(await tab.run("LLEN log"));
     assert.ok(found >= acknowledged, `after ${kills} kills, ${found} of ${acknowledged} writes are left`);
-    if (kills === 20) return tab.page.context().close();
+    if (kills === 20) return;
 
     const context = tab.page.context();
     const session = await context.browser().newBrowserCDPSession();
@@ -113,7 +113,7 @@ test("one tab holds the data, and another can take over", async (t) => {
 });
 
 test("a full quota shows in the header and as a write error, until there is room", async (t) => {
-  const context = await launchProfile(t, scratchDirectory(t));
+  const context = await launchProfile(t, scratchDirectory());
   const origin = new URL(await siteUrl()).origin;
   const session = await context.newCDPSession(context.pages()[0]);
   await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 200_000 });
@@ -127,11 +127,10 @@ test("a full quota shows in the header and as a write error, until there is room
   assert.equal(await tab.run("SET after 1"), "OK");
   await tab.reload();
   assert.equal(await tab.run("EXISTS before after"), "(integer) 2");
-  await tab.page.context().close();
 });
 
 test("a browser that denies storage gets told so, and can still play", async (t) => {
-  const profile = scratchDirectory(t);
+  const profile = scratchDirectory();
   const blockSiteData = { profile: { default_content_setting_values: { cookies: 2 } } };
   mkdirSync(join(profile, "Default"));
   writeFileSync(join(profile, "Default/Preferences"), JSON.stringify(blockSiteData));
@@ -141,7 +140,6 @@ test("a browser that denies storage gets told so, and can still play", async (t)
   await tab.button("Go on without saving").click();
   await tab.sees("Scratch world: not saved");
   assert.equal(await tab.run("SET k v"), "OK");
-  await tab.page.context().close();
 });
 
 // The fixture is what the first release left in IndexedDB. Never change it: users have stores like it.

@@ -24,8 +24,8 @@ async function drop(tab, files) {
   }
 }
 
-function logFolder(t) {
-  const folder = join(scratchDirectory(t), "appendonlydir");
+function logFolder() {
+  const folder = join(scratchDirectory(), "appendonlydir");
   mkdirSync(folder);
   writeFileSync(join(folder, "a.manifest"), "file a.1.base.aof seq 1 type b\nfile a.1.incr.aof seq 1 type i\n");
   writeFileSync(join(folder, "a.1.base.aof"), "*3\r\n$3\r\nSET\r\n$1\r\nn\r\n$2\r\n41\r\n");
@@ -55,9 +55,9 @@ test("an AOF folder can be dropped or picked", async (t) => {
   const tab = await visit(t);
   const viaPicker = async () => {
     await tab.button("Saved in this browser").click();
-    await pick(tab, "Import an AOF folder", logFolder(t));
+    await pick(tab, "Import an AOF folder", logFolder());
   };
-  for (const bring of [() => drop(tab, [logFolder(t)]), viaPicker]) {
+  for (const bring of [() => drop(tab, [logFolder()]), viaPicker]) {
     await bring();
     await tab.button("Merge").click();
     await tab.page.getByRole("dialog").waitFor({ state: "detached" });

@@ -46,6 +46,7 @@ func (w *World) beginImport(picked []page.File) {
 	}
 	job := &importing{name: files[max(slices.IndexFunc(files, isManifest), 0)].Name}
 	w.importing = job
+	w.page.Dismiss("store.import-failed")
 	w.page.Open(w.renderImport)
 	var err error
 	if slices.ContainsFunc(files, isData) {
@@ -120,7 +121,6 @@ func (w *World) awaitImport() {
 	case status.Err != nil:
 		w.page.Warn("store.import-unsaved", explain(status.Err))
 	case status.Logging || !store.Settings.AppendOnly && !w.Bench.Storing():
-		w.page.Dismiss("store.import-failed")
 		w.page.Notify("store.imported", w.importing.keys)
 	default:
 		return

@@ -151,6 +151,8 @@ func (w *World) Advance() {
 		w.begin()
 	case w.state == open && w.importing != nil:
 		w.advanceImport()
+	case w.state == open && node.Store.Status().Logging:
+		w.page.Dismiss("store.import-unsaved")
 	}
 }
 

@@ -44,9 +44,17 @@ export function listen(send: Send, stop: () => void): void {
     const field = closest(event, "[data-on-input]") as HTMLInputElement | null;
     if (!field) return;
     edited.set(field, forward("input", field, field.type === "checkbox" ? String(field.checked) : field.value));
-    // A paste of several lines runs at once, as it does in a terminal.
-    const pasted = (event as InputEvent).inputType === "insertFromPaste";
-    if (pasted && field.hasAttribute("data-prompt") && field.value.trim().includes("\n")) press(field, "Enter");
+  });
+
+  // A paste of several lines runs at once, as it does in a terminal. It is never laid out, so it may be long.
+  addEventListener("paste", (event) => {
+    const field = closest(event, "[data-prompt]") as HTMLTextAreaElement | null;
+    const text = event.clipboardData?.getData("text") ?? "";
+    if (!field || !/[\r\n]/.test(text.trim())) return;
+    event.preventDefault();
+    field.setRangeText(text);
+    forward("input", field);
+    press(field, "Enter");
   });
 
   addEventListener("keydown", (event) => {

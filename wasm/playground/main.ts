@@ -14,6 +14,9 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 let module: WebAssembly.Module;
 let worker: Worker | undefined;
 let serial = 0;
+let lastEnding: Ending = "";
+/** Whether this Worker has rendered anything. */
+let shown = false;
 let watchdog: ReturnType<typeof setTimeout> | undefined;
 
 /** Posts messages to Go, and returns their serial number. */
@@ -38,9 +41,6 @@ function start(ending: Ending, cause = ""): void {
   worker.postMessage({ start: { module, site: document.baseURI }, serial, messages } satisfies ToWorker);
   lastEnding = ending;
 }
-
-let lastEnding: Ending = "";
-let shown = false;
 
 function receive({ seen, messages, crash }: FromWorker): void {
   clearTimeout(watchdog);
@@ -96,6 +96,14 @@ const effects: Record<string, (first: string, second: string, seen: number) => v
   },
 };
 
+function navigate({ oldURL, newURL }: HashChangeEvent): void {
+  send(["address", newURL]);
+  const path = (address: string) => new URL(address).hash.split("?")[0];
+  if (path(oldURL) === path(newURL)) return;
+  scrollTo(0, 0);
+  document.querySelector("main")?.scrollTo(0, 0);
+}
+
 /** Go cannot run, so index.html has the words for this. */
 function fail(cause: string): void {
   worker?.terminate();
@@ -110,7 +118,7 @@ try {
   });
   listen(send, () => start("stopped"));
   watchRecords(send);
-  addEventListener("hashchange", () => send(["address", location.href]));
+  addEventListener("hashchange", navigate);
   addEventListener("resize", () => send(...measure()));
   calm.onchange = () => send(["calm", String(calm.matches)]);
   start("");
