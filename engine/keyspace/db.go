@@ -84,7 +84,7 @@ func (db *DB) Delete(key []byte) *Entry {
 		db.fileFieldDeadline(e, 0)
 		e.Value.Flags &^= open
 		if db.slots != nil {
-			db.slots.remove(key)
+			db.slots.remove(e)
 		}
 	}
 	return e
