@@ -3,6 +3,7 @@ package ui
 import (
 	g "maragu.dev/gomponents"
 
+	"github.com/redglass/redglass/ui/lab"
 	"github.com/redglass/redglass/ui/page"
 	"github.com/redglass/redglass/ui/playground"
 	"github.com/redglass/redglass/ui/stored"
@@ -12,6 +13,7 @@ import (
 func routes(world *stored.World) []*route {
 	return []*route{
 		{section: "", link: "#/", label: "page.playground", make: func() page.Route { return playground.New(world) }},
+		{section: "lab", link: "#/lab", label: "lab.title", make: func() page.Route { return lab.New() }},
 	}
 }
 
