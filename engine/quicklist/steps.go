@@ -6,6 +6,9 @@ type Place struct {
 	Node *Node
 }
 
+// In returns the list that a step is in.
+func (p Place) In() *Quicklist { return p.List }
+
 // Hopped is the step in which a search by index passed a whole node, with Remaining elements to go before it did.
 type Hopped struct {
 	Place
@@ -40,6 +43,9 @@ type NodeRemoved struct {
 	Prev, Next *Node
 	Count      int
 }
+
+// In returns the list that lost the node.
+func (r NodeRemoved) In() *Quicklist { return r.List }
 
 // Split is the step in which the later elements of a full node moved to the new node Rest.
 type Split struct {

@@ -2,6 +2,7 @@
 package quicklistview
 
 import (
+	"github.com/redglass/redglass/engine/listpack"
 	"github.com/redglass/redglass/engine/quicklist"
 	"github.com/redglass/redglass/engine/trace"
 	v "github.com/redglass/redglass/visualize"
@@ -33,6 +34,10 @@ func mark(n *quicklist.Node, tone v.Tone) marks {
 
 // Follow returns the scene of a step of q or of a listpack in it.
 func (s *Story) Follow(step trace.Step, q *quicklist.Quicklist) v.Scene {
+	if step, ok := step.(interface{ In() *quicklist.Quicklist }); ok && step.In() != q {
+		s.open = nil
+		return v.Scene{}
+	}
 	scene := v.Scene{Weight: v.Notable}
 	var m marks
 	switch step := step.(type) {
@@ -76,7 +81,8 @@ func (m marks) focus() *quicklist.Node {
 }
 
 func (s *Story) followInside(step trace.Step, q *quicklist.Quicklist) v.Scene {
-	if s.open == nil {
+	in, ok := step.(interface{ In() *listpack.Listpack })
+	if !ok || s.open == nil || !holds(s.open, in.In()) {
 		return v.Scene{}
 	}
 	scene := s.inside.Follow(step)
@@ -85,16 +91,23 @@ func (s *Story) followInside(step trace.Step, q *quicklist.Quicklist) v.Scene {
 			index := s.drawChain(f, q, mark(open, v.Visited))
 			s.openHeading(f, index)
 			drawBytes(f)
-			f.Find(s.ids[open]).Tone = f.Tone
-			if f.Tone == v.Added || f.Tone == v.Removed {
-				f.Find(s.ids[open]).Tone = v.Changed
+			if f.Tone != v.Visited {
+				f.Find(s.ids[open]).In(v.Changed)
 			}
 		}
 	}
 	return scene
 }
 
-// Still draws q with the node open that the frame's window names, or else the one that the story was last in.
+// holds reports whether lp is the node's listpack, or the copy that a compressed node is read from.
+func holds(n *quicklist.Node, lp *listpack.Listpack) bool {
+	if n.Compressed() {
+		return n.Size() == lp.Size()
+	}
+	return n.Listpack() == lp
+}
+
+// Still draws q with the node open that the frame's window names, or else the first.
 func (s *Story) Still(f *v.Frame, q *quicklist.Quicklist) {
 	n := q.Head()
 	for range min(max(f.Window.Open, 1), q.NodeCount()) - 1 {

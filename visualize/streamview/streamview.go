@@ -42,8 +42,8 @@ func windowOn(f *v.Frame, id stream.ID) v.Window {
 
 func name(id stream.ID) v.Datum { return v.Data(id.AppendTo(nil)) }
 
-// Follow returns the scene of a step.
-func Follow(step trace.Step) v.Scene {
+// Follow returns the scene of a step in s.
+func Follow(step trace.Step, s *stream.Stream) v.Scene {
 	if _, ok := step.(rax.Visited); ok {
 		return v.Scene{Work: "work.nodes"}
 	}
@@ -51,7 +51,7 @@ func Follow(step trace.Step) v.Scene {
 	if caption.IsZero() {
 		p, caption, scene = followGroups(step)
 	}
-	if caption.IsZero() {
+	if p.stream != s {
 		return v.Scene{}
 	}
 	scene.Draw = func(f *v.Frame) {

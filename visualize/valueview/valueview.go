@@ -150,7 +150,7 @@ func (s *Story) scene(step trace.Step) v.Scene {
 	case object.TypeString:
 		return s.inString(step)
 	case object.TypeStream:
-		return streamview.Follow(step)
+		return streamview.Follow(step, s.Value.Stream())
 	case object.TypeBloom:
 		return bloomview.Follow(step, s.Truth)
 	}
