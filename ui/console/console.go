@@ -46,6 +46,7 @@ type Console struct {
 	unread   []byte
 	since    int64 // when the first of awaiting began to wait, or 0
 	used     bool
+	enlarged bool
 	session
 }
 

@@ -117,7 +117,9 @@ func remember(p *page.Page, commands []cli.Command) {
 // Render draws the console. Its head holds the title and then the tools, if there are any.
 func (c *Console) Render(p *page.Page, title g.Node, tools ...g.Node) g.Node {
 	return h.Section(h.ID(c.ID), h.Class("console"), h.Aria("labelledby", c.ID+"-title"),
-		h.Div(h.Class("console-head"), h.H2(h.ID(c.ID+"-title"), title), g.Group(tools)),
+		h.Div(h.Class("console-head"), h.H2(h.ID(c.ID+"-title"), title), g.Group(tools),
+			h.Button(h.Type("button"), h.Class("enlarge"), page.Pressed(c.enlarged),
+				p.OnClick(c.ID+"-enlarge", func() { c.enlarged = !c.enlarged }), p.T("console.enlarge"))),
 		h.Div(h.Class("terminal"), g.Attr("data-follow"), h.Data("focus", c.InputID()),
 			h.Div(h.Role("log"), h.Aria("label", p.Text("console.log")), c.log.render(p, c.ID+"-log")),
 			p.Region(c.ID+"-prompt", func() g.Node { return c.renderPrompt(p) })))

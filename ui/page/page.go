@@ -8,6 +8,7 @@ package page
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 
 	g "maragu.dev/gomponents"
@@ -120,7 +121,7 @@ func (p *Page) Flush(render func() g.Node) []Message {
 	if p.wakeAt != 0 {
 		p.Tell("wake", strconv.FormatInt(p.wakeAt-p.Now, 10))
 	}
-	out := append(patches, p.out...)
+	out := slices.Concat(patches, p.out)
 	p.out, p.wakeAt = nil, 0
 	return out
 }

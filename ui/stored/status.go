@@ -154,5 +154,5 @@ func (w *World) RenderObstacle(alternative g.Node) g.Node {
 			}),
 		}
 	}
-	return h.Div(h.Class("vacant"), h.H2(p.Say(r.label)), h.P(p.Say(r.about)), h.Div(h.Class("actions"), actions, alternative))
+	return h.Div(h.Class("vacant obstacle"), h.H2(p.Say(r.label)), h.P(p.Say(r.about)), h.Div(h.Class("actions"), actions, alternative))
 }
