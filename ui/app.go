@@ -10,6 +10,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/ui/share"
 	"github.com/redglass/redglass/ui/stored"
 	"github.com/redglass/redglass/ui/text"
 	"github.com/redglass/redglass/ui/workbench"
@@ -32,6 +33,8 @@ type App struct {
 	routes []*route
 	title  string
 	ready  bool
+	// wantsStore is set once the host has been asked for the store.
+	wantsStore bool
 }
 
 // New makes an app that waits for its "start" message.
@@ -61,7 +64,12 @@ func (a *App) Turn(now int64, messages []page.Message) []page.Message {
 		current.open().Advance(p)
 	}
 	a.setTitle(current)
-	if !a.ready && a.world.Settled() {
+	// A link leaves the store closed, so it neither writes to it nor takes it from another tab.
+	if !a.wantsStore && !share.IsLinked(p) && !share.IsEmbedded(p) {
+		a.wantsStore = true
+		p.Tell("store-open")
+	}
+	if !a.ready && (!a.wantsStore || a.world.Settled()) {
 		a.ready = true
 		p.Tell("ready")
 	}
@@ -75,6 +83,9 @@ func (a *App) start(browserLanguage, ending, cause string) {
 	query, _ := url.ParseQuery(search) // the pairs that are well formed are kept
 	p.Lang = text.Match(cmp.Or(p.Query.Get("lang"), query.Get("lang"), p.Record(languageRecord), browserLanguage))
 	cause, _, _ = strings.Cut(cause, "\n")
+	if ending != "" {
+		share.Unlink(p) // its inputs may be what ended the last Worker
+	}
 	switch ending {
 	case "stopped":
 		p.Warn("page.stopped")
@@ -139,6 +150,9 @@ func (a *App) render(current *route) g.Node {
 
 func (a *App) renderHeader(current *route) g.Node {
 	p := a.page
+	if share.IsEmbedded(p) {
+		return nil
+	}
 	var tools g.Node
 	inScratch := true
 	if current != nil {

@@ -14,7 +14,7 @@ const (
 	MaxScenes = 100
 	// stepMillis is how long a step stays at normal speed.
 	stepMillis = 1400
-	// timelineSteps is how many steps the timeline holds, unless one scene has more.
+	// timelineSteps is how many steps have a tick on the timeline, unless one scene has more.
 	timelineSteps = 40
 	speedRecord   = "speed"
 )
@@ -44,10 +44,12 @@ type Player struct {
 	Still *visualize.Frame
 	// Pan, if set, is called when the user asks for another part of the picture.
 	Pan func(visualize.Window)
+	// Presenting gives the stage the whole page, in large type.
+	Presenting bool
 
 	scenes      []*Scene
 	scene, step int
-	first, last int // the scenes on the timeline
+	first, last int // the scenes that have ticks
 	playing     bool
 	dueAt       int64 // when the next step is due, or 0 if the present one has only just come up
 	zoomed      bool
@@ -80,7 +82,7 @@ func level(frames []*visualize.Frame) {
 }
 
 // Clear empties the stage and its history.
-func (pl *Player) Clear() { *pl = Player{ID: pl.ID, Pan: pl.Pan} }
+func (pl *Player) Clear() { *pl = Player{ID: pl.ID, Pan: pl.Pan, Presenting: pl.Presenting} }
 
 func countFrames(scenes []*Scene) (frames int) {
 	for _, s := range scenes {

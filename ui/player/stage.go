@@ -29,24 +29,35 @@ type Parts struct {
 }
 
 // Width is the room for a picture in CSS pixels, or 0 if it is not known yet.
-func (pl *Player) Width(p *page.Page) int { return max(p.Size(pl.ID).Width-padding, 0) }
+func (pl *Player) Width(p *page.Page) int {
+	width := max(p.Size(pl.ID).Width-padding, 0)
+	if pl.Presenting {
+		return width * 100 / presentingZoom
+	}
+	return width
+}
 
 // Render draws the stage.
 func (pl *Player) Render(p *page.Page, parts Parts) g.Node {
-	return h.Section(h.Class("panel stage"), page.Measure(pl.ID), h.Aria("label", p.Text("player.stage")),
+	class := "panel stage"
+	if pl.Presenting {
+		class += " presenting"
+	}
+	return h.Section(h.Class(class), page.Measure(pl.ID), h.Aria("label", p.Text("player.stage")),
 		p.Region(pl.ID, func() g.Node {
 			frame, words := pl.Frame(), visualize.Translator(p.Lang.Spans)
 			if parts.Cover != nil {
 				return parts.Cover
 			}
 			if frame == nil {
+				pl.Presenting = false // its button would be gone
 				return g.Group{parts.Banner, parts.Vacant}
 			}
 			return g.Group{
 				parts.Banner,
 				h.Div(h.ID(pl.ID+"-head"), h.Class("stage-head"),
 					h.H2(words.HTML(frame.Subject), h.Small(words.HTML(frame.Title))),
-					h.Div(h.Class("actions"), parts.Tools, pl.renderZoom(p, frame))),
+					h.Div(h.Class("actions"), parts.Tools, pl.renderZoom(p, frame), pl.renderAudienceTools(p))),
 				pl.renderCanvas(p, frame),
 				h.Div(h.ID(pl.ID+"-caption"), h.Class("caption"),
 					h.P(g.Attr("data-caption"), h.Aria("live", pl.liveness()), words.HTML(frame.Caption))),
@@ -71,7 +82,7 @@ func (pl *Player) fitted(p *page.Page, frame *visualize.Frame) bool {
 }
 
 func (pl *Player) renderZoom(p *page.Page, frame *visualize.Frame) g.Node {
-	return g.If(pl.room(p) > 0 && frame.Height*9/10 > pl.room(p), h.Button(h.Type("button"), page.Pressed(pl.fitted(p, frame)),
+	return g.If(!pl.Presenting && pl.room(p) > 0 && frame.Height*9/10 > pl.room(p), h.Button(h.Type("button"), page.Pressed(pl.fitted(p, frame)),
 		p.OnClick(pl.ID+"-fit", func() { pl.zoomed = !pl.zoomed }), p.T("player.fit")))
 }
 
@@ -86,97 +97,47 @@ func (pl *Player) renderCanvas(p *page.Page, frame *visualize.Frame) g.Node {
 	}
 	return h.Div(h.ID(pl.ID+"-canvas"), h.Class(class), page.Measure(pl.ID+"-canvas"), h.TabIndex("0"), h.Role("group"),
 		h.Aria("label", p.Text("player.canvas")), h.Data("pace", strconv.FormatInt(min(stepTime(p)/2, longestMove), 10)),
-		p.OnKey(pl.ID, "ArrowLeft ArrowRight Space", pl.press),
+		p.OnKey(pl.ID, "ArrowLeft ArrowRight PageUp PageDown Space Escape", pl.press),
 		p.Cached(pl.ID+"-picture", frame, func() g.Node { return renderer.SVG(frame) }))
 }
 
 func (pl *Player) press(e page.Event) {
 	switch e.Key {
-	case "ArrowLeft":
+	case "ArrowLeft", "PageUp": // a presenter's clicker sends the page keys
 		pl.Back()
-	case "ArrowRight":
+	case "ArrowRight", "PageDown":
 		pl.Forward()
+	case "Escape":
+		pl.Presenting = false
 	default:
 		pl.Toggle()
 	}
+}
+
+func (pl *Player) iconButton(p *page.Page, label, icon string, run func(), more ...g.Node) g.Node {
+	return h.Button(h.Type("button"), h.Aria("label", p.Text(label)), h.Title(p.Text(label)),
+		p.OnClick(pl.ID+"-"+icon, run), g.Group(more), page.Icon(icon))
 }
 
 func (pl *Player) renderControls(p *page.Page, more g.Node) g.Node {
 	if len(pl.scenes) == 0 {
 		return nil
 	}
-	button := func(label, icon string, run func(), more ...g.Node) g.Node {
-		return h.Button(h.Type("button"), h.Aria("label", p.Text(label)), h.Title(p.Text(label)),
-			p.OnClick(pl.ID+"-"+icon, run), g.Group(more), page.Icon(icon))
-	}
-	toggle := button("player.play", "play", pl.Toggle, page.Primary())
+	toggle := pl.iconButton(p, "player.play", "play", pl.Toggle, page.Primary())
 	if pl.Playing() {
-		toggle = button("player.pause", "pause", pl.Toggle, page.Primary())
+		toggle = pl.iconButton(p, "player.pause", "pause", pl.Toggle, page.Primary())
 	}
 	speed := speeds()[currentSpeed(p)].label
 	return h.Div(h.ID(pl.ID+"-controls"), h.Class("player"),
-		button("player.restart", "first", func() { pl.Seek(pl.scene, 0) }),
-		button("player.back", "back", pl.Back),
+		pl.iconButton(p, "player.restart", "first", func() { pl.Seek(pl.scene, 0) }),
+		pl.iconButton(p, "player.back", "back", pl.Back),
 		toggle,
-		button("player.forward", "forward", pl.Forward),
+		pl.iconButton(p, "player.forward", "forward", pl.Forward),
 		pl.renderTimeline(p),
 		h.Span(h.Class("position"), g.Text(pl.describePosition(p))),
 		h.Button(h.Type("button"), h.Aria("label", p.Text("player.speed", speed)), h.Title(p.Text("player.speed", speed)),
 			p.OnClick(pl.ID+"-speed", func() { pl.changeSpeed(p) }), g.Text(speed)),
 		more)
-}
-
-func (pl *Player) describePosition(p *page.Page) string {
-	return p.Text("player.position", pl.step+1, len(pl.scenes[pl.scene].Frames))
-}
-
-func (pl *Player) renderTimeline(p *page.Page) g.Node {
-	var ticks g.Group
-	now := countFrames(pl.scenes[pl.first:pl.scene]) + pl.step
-	for _, scene := range pl.scenes[pl.first : pl.last+1] {
-		for step, frame := range scene.Frames {
-			class := "is-" + frame.Tone.String()
-			if step == 0 && len(ticks) > 0 {
-				class += " opens"
-			}
-			if len(ticks) > now {
-				class += " ahead"
-			} else if len(ticks) == now && pl.Still == nil {
-				class += " now"
-			}
-			ticks = append(ticks, h.I(h.Class(class)))
-		}
-	}
-	class := "timeline"
-	if len(ticks) > timelineSteps {
-		class += " dense"
-	}
-	return h.Div(h.Class(class), ticks,
-		h.Input(h.ID(pl.ID+"-timeline"), h.Type("range"), h.Aria("label", p.Text("player.timeline")),
-			h.Aria("valuetext", pl.scenes[pl.scene].Label+": "+pl.describePosition(p)),
-			h.Min("0"), h.Max(strconv.Itoa(len(ticks)-1)), h.Value(strconv.Itoa(now)), p.OnInput(pl.ID+"-timeline", pl.scrub)))
-}
-
-func (pl *Player) scrub(value string) {
-	step, _ := strconv.Atoi(value)
-	scene := pl.first
-	for ; scene < pl.last && step >= len(pl.scenes[scene].Frames); scene++ {
-		step -= len(pl.scenes[scene].Frames)
-	}
-	pl.Seek(scene, step)
-}
-
-// RenderHistory is a menu of the scenes, for going back further than the timeline reaches.
-func (pl *Player) RenderHistory(p *page.Page) g.Node {
-	options := make(g.Group, len(pl.scenes))
-	for i, scene := range pl.scenes {
-		options[i] = h.Option(h.Value(strconv.Itoa(i)), g.If(i == pl.scene, h.Selected()), g.Text(scene.Label))
-	}
-	return h.Select(h.Class("history"), h.Aria("label", p.Text("player.history")), options,
-		p.OnInput(pl.ID+"-history", func(value string) {
-			scene, _ := strconv.Atoi(value)
-			pl.Seek(scene, 0)
-		}))
 }
 
 // Legend says what the four tones mean.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/ui/text"
 	"github.com/redglass/redglass/ui/workbench"
 )
 
@@ -57,7 +58,7 @@ type showing struct {
 	ours bool
 }
 
-func show(p *page.Page, d demo) *showing {
+func (pg *Playground) show(p *page.Page, d demo) {
 	s := &showing{demo: d, bench: workbench.Scratch(p, d.seed)}
 	s.bench.Console().Note("demo.welcome")
 	s.bench.OnInput = func(in workbench.Input) {
@@ -65,7 +66,8 @@ func show(p *page.Page, d demo) *showing {
 			s.beats = nil
 		}
 	}
-	return s
+	id := "demo." + d.name
+	pg.enter(p, s.bench, text.Say("demo.banner", text.Say(id), text.Say(id+"-about"))).demo = s
 }
 
 func (s *showing) advance(p *page.Page) {

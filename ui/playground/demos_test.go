@@ -31,11 +31,11 @@ func TestEachDemoShowsWhatItPromises(t *testing.T) {
 			tab.Click("stage-speed")
 		}
 		tab.Wait(20_000)
-		if len(pg.showing.beats) > 0 || strings.Contains(tab.Text(), "(error)") {
+		if len(pg.scratch.demo.beats) > 0 || strings.Contains(tab.Text(), "(error)") {
 			t.Errorf("%s did not run to its end:\n%s", name, tab.Text())
 		}
 		var captions []string
-		for _, scene := range pg.showing.bench.Player.Scenes() {
+		for _, scene := range pg.bench().Player.Scenes() {
 			for _, frame := range scene.Frames {
 				captions = append(captions, frame.Caption.ID)
 			}

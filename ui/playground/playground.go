@@ -1,4 +1,5 @@
-// Package playground is the first screen: a bench on the user's stored world, and demos in scratch ones.
+// Package playground is the first screen: a bench on the user's stored world, and in scratch ones its demos,
+// branches, copies and shared links.
 package playground
 
 import (
@@ -6,15 +7,16 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/ui/share"
 	"github.com/redglass/redglass/ui/stored"
-	"github.com/redglass/redglass/ui/text"
 	"github.com/redglass/redglass/ui/workbench"
 )
 
 // A Playground is the route "#/".
 type Playground struct {
 	world   *stored.World
-	showing *showing // nil while the stored world is on the bench
+	scratch *scratch // nil while the stored world is on the bench
+	inbox   share.Inbox
 	greeted bool
 }
 
@@ -22,12 +24,19 @@ type Playground struct {
 func New(world *stored.World) *Playground { return &Playground{world: world} }
 
 // ShowsStoredWorld reports whether what the user types goes to their own data.
-func (pg *Playground) ShowsStoredWorld() bool { return pg.showing == nil }
+func (pg *Playground) ShowsStoredWorld() bool { return pg.scratch == nil }
+
+func (pg *Playground) bench() *workbench.Bench {
+	if pg.scratch != nil {
+		return pg.scratch.bench
+	}
+	return pg.world.Bench
+}
 
 // Advance implements [page.Route].
 func (pg *Playground) Advance(p *page.Page) {
-	if pg.showing != nil {
-		pg.showing.advance(p)
+	if pg.receive(p); pg.scratch != nil {
+		pg.scratch.advance(p)
 		return
 	}
 	if !pg.greeted && pg.world.IsOpen() {
@@ -50,41 +59,38 @@ func (pg *Playground) greet(p *page.Page) {
 	p.Tell("offer-focus", bench.Console().InputID())
 }
 
-// Tools puts Import and Export in the header.
-func (pg *Playground) Tools(*page.Page) g.Node {
-	if pg.showing != nil {
-		return nil
+// Tools puts Import, Export and Share in the header.
+func (pg *Playground) Tools(p *page.Page) g.Node {
+	var tools g.Node
+	if pg.scratch == nil {
+		tools = pg.world.RenderTools()
 	}
-	return pg.world.RenderTools()
+	return g.Group{tools, share.Button(p, func() { pg.share(p) })}
 }
 
 // Render implements [page.Route].
 func (pg *Playground) Render(p *page.Page) g.Node {
 	heading := h.H1(h.Class("unseen"), p.T("page.playground"))
-	parts := workbench.Parts{Sidebar: pg.renderDemos(p)}
-	if pg.showing != nil {
-		parts.Banner = pg.renderBanner(p)
-		return g.Group{heading, pg.showing.bench.Render(p, parts)}
+	var parts workbench.Parts
+	if pg.scratch != nil {
+		pg.dress(p, &parts)
 	}
-	parts.Cover = pg.world.RenderObstacle(p.Button("store.scratch", func() { pg.showing = show(p, demo{name: "blank"}) }))
-	parts.Attributes = pg.world.DropZone()
-	return g.Group{heading, pg.world.Bench.Render(p, parts)}
+	if share.IsEmbedded(p) {
+		return g.Group{heading, h.Div(h.Class("embed"), pg.bench().RenderStage(p, parts))}
+	}
+	parts.Sidebar, parts.Controls, parts.Clock = pg.renderDemos(p), pg.renderBranchButton(p), pg.renderClock(p)
+	if pg.scratch == nil {
+		parts.Cover = pg.world.RenderObstacle(p.Button("store.scratch", func() { pg.show(p, demo{name: "blank"}) }))
+		parts.Attributes = pg.world.DropZone()
+	}
+	return g.Group{heading, pg.bench().Render(p, parts)}
 }
 
 func (pg *Playground) renderDemos(p *page.Page) g.Node {
-	return page.Section(p.T("demo.heading"), h.Ul(h.Class("menu"), g.Map(demos(), func(d demo) g.Node {
-		current := pg.showing != nil && pg.showing.name == d.name
-		return h.Li(p.Button("demo."+d.name, func() { pg.showing = show(p, d) },
-			g.If(current, h.Aria("current", "true")), page.Icon("play")))
-	})))
-}
-
-func (pg *Playground) renderBanner(p *page.Page) g.Node {
-	id := "demo." + pg.showing.name
-	return h.Div(h.ID("demo-banner"), h.Class("banner"),
-		h.P(p.T("demo.banner", text.Say(id), text.Say(id+"-about"))),
-		p.Button("demo.leave", func() {
-			pg.showing = nil
-			p.Tell("offer-focus", pg.world.Bench.Console().InputID())
-		}))
+	return page.Section(p.T("demo.heading"), h.Ul(h.Class("menu"),
+		g.Map(demos(), func(d demo) g.Node {
+			current := pg.scratch != nil && pg.scratch.demo != nil && pg.scratch.demo.name == d.name
+			return h.Li(p.Button("demo."+d.name, func() { pg.show(p, d) },
+				g.If(current, h.Aria("current", "true")), page.Icon("play")))
+		})))
 }

@@ -36,8 +36,7 @@ func Offer(p *page.Page, w World, describe func(Input) string) {
 			contents.WriteString(line + "\n")
 		}
 	}
-	site, _, _ := strings.Cut(p.Base, "?") // the reader has a language of their own
-	o := &offer{link: site + "#/" + w.Kind + "?" + worldParam + "=" + token, contents: contents.String()}
+	o := &offer{link(p, w.Kind, token), contents.String()}
 	p.Open(o.render)
 }
 

@@ -2,6 +2,7 @@ package share
 
 import (
 	"bytes"
+	"net/url"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -21,14 +22,25 @@ const (
 func IsLinked(p *page.Page) bool { return p.Query.Has(worldParam) }
 
 // IsEmbedded reports whether the address asks for the stage alone, as in a slide or a blog.
-func IsEmbedded(p *page.Page) bool { return IsLinked(p) && p.Query.Has(embedParam) }
+func IsEmbedded(p *page.Page) bool { return p.Query.Has(embedParam) }
+
+// Unembedded returns the link that an embedded page was made from.
+func Unembedded(p *page.Page) string {
+	return link(p, strings.Join(p.Path, "/"), url.QueryEscape(p.Query.Get(worldParam)))
+}
+
+func link(p *page.Page, kind, token string) string {
+	site, _, _ := strings.Cut(p.Base, "?") // the reader has a language of their own
+	return site + "#/" + kind + "?" + worldParam + "=" + token
+}
 
 // Unlink takes the world out of the address, so that a reload does not open it again.
 func Unlink(p *page.Page) {
-	if IsLinked(p) {
-		p.Query.Del(worldParam)
-		p.Go("#/" + strings.Join(p.Path, "/"))
+	if !IsLinked(p) {
+		return
 	}
+	p.Query.Del(worldParam)
+	p.Go(strings.TrimSuffix("#/"+strings.Join(p.Path, "/")+"?"+p.Query.Encode(), "?"))
 }
 
 // An Inbox is where a route finds the worlds that are sent to it.

@@ -11,6 +11,7 @@ import (
 	"github.com/redglass/redglass/persist"
 	"github.com/redglass/redglass/persist/aof"
 	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/ui/share"
 	"github.com/redglass/redglass/visualize"
 )
 
@@ -34,6 +35,10 @@ type importing struct {
 
 func (w *World) beginImport(picked []page.File) {
 	if len(picked) == 0 || w.state != open {
+		return
+	}
+	if share.IsFile(picked[0]) {
+		share.OpenFile(w.page, picked[0])
 		return
 	}
 	files := make([]persist.File, len(picked))

@@ -210,7 +210,7 @@ func (b *Bench) Run(p *page.Page) {
 
 // Animate moves the stage and the key list along.
 func (b *Bench) Animate(p *page.Page) {
-	b.keys.advance(p, b.db(), b.stamp())
+	b.keys.advance(p, b.DB(), b.stamp())
 	b.refreshStill()
 	b.Player.Advance(p)
 	if b.fault != "" {

@@ -88,10 +88,10 @@ func TestTheKeyListFindsOneKeyAmongManyAndMovesNoBucket(t *testing.T) {
 	tab, b := open(t)
 	tab.Run("CONFIG SET activerehashing no\n" + "DEBUG POPULATE 32768\nSET needle 1")
 	tab.Expect("100 of 32769 keys")
-	before := b.db().Keys.RehashIndex()
+	before := b.DB().Keys.RehashIndex()
 	tab.Event("input", "key-filter", "need")
 	clickKey(tab, "needle")
-	if after := b.db().Keys.RehashIndex(); before < 0 || after != before {
+	if after := b.DB().Keys.RehashIndex(); before < 0 || after != before {
 		t.Errorf("rehashidx went from %d to %d", before, after)
 	}
 }
@@ -101,7 +101,7 @@ func TestABugInAViewDoesNotCostTheCommand(t *testing.T) {
 	b := Scratch(p, 0)
 	b.Recorder.Mechanisms = []recorder.Mechanism{{Follow: func(trace.Step) visualize.Scene { panic("oops") }}}
 	b.Present("SET k v")
-	if b.db().Keys.Len() != 1 || b.fault != "oops" {
-		t.Errorf("%d keys, and the fault is %q", b.db().Keys.Len(), b.fault)
+	if b.DB().Keys.Len() != 1 || b.fault != "oops" {
+		t.Errorf("%d keys, and the fault is %q", b.DB().Keys.Len(), b.fault)
 	}
 }

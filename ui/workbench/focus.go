@@ -91,6 +91,12 @@ func (b *Bench) shown() subject {
 	return b.focus.subject
 }
 
+// ShownKey returns the key on the stage, if one of the selected database is there.
+func (b *Bench) ShownKey() (name string, ok bool) {
+	shown := b.shown()
+	return string(shown.key), shown.key != nil && shown.db == b.dbIndex() && b.DB().Keys.Peek(shown.key) != nil
+}
+
 func (b *Bench) show(s subject, window visualize.Window) {
 	b.focus.subject, b.focus.window = s, window
 	b.drawStill()

@@ -30,7 +30,6 @@ type stamp struct {
 	keys    int
 }
 
-// dbIndex is the database that the first console has selected.
 func (b *Bench) dbIndex() int {
 	if c := b.Clients[1]; c.Client != nil {
 		return c.DB
@@ -38,9 +37,10 @@ func (b *Bench) dbIndex() int {
 	return 0
 }
 
-func (b *Bench) db() *keyspace.DB { return b.Node.Space.DBs[b.dbIndex()] }
+// DB is the database that the first console has selected.
+func (b *Bench) DB() *keyspace.DB { return b.Node.Space.DBs[b.dbIndex()] }
 
-func (b *Bench) stamp() stamp { return stamp{b.db(), b.Node.Changes, b.db().Keys.Len()} }
+func (b *Bench) stamp() stamp { return stamp{b.DB(), b.Node.Changes, b.DB().Keys.Len()} }
 
 // A keyList is the first keys that match a filter, found by a scan that leaves the table as it is.
 type keyList struct {
@@ -94,7 +94,7 @@ func findKeys(db *keyspace.DB, cursor uint64, found []string, wanted func([]byte
 }
 
 func (b *Bench) keysWithPrefix(prefix string) []string {
-	found, _ := findKeys(b.db(), 0, nil, func(key []byte) bool { return bytes.HasPrefix(key, []byte(prefix)) })
+	found, _ := findKeys(b.DB(), 0, nil, func(key []byte) bool { return bytes.HasPrefix(key, []byte(prefix)) })
 	slices.Sort(found)
 	return found
 }
@@ -109,19 +109,16 @@ func (b *Bench) ShowAnyKey() {
 // RenderKeys is the list of keys, for a sidebar.
 func (b *Bench) RenderKeys(p *page.Page) g.Node {
 	l := &b.keys
-	shown := b.shown()
-	isShown := func(name string) bool {
-		return shown.key != nil && shown.db == b.dbIndex() && name == string(shown.key)
-	}
+	current, hasCurrent := b.ShownKey()
 	state := struct {
 		bench           *Bench
 		version         int
 		second          int64
 		scanning        bool
 		filter, current string
-	}{b, l.version, b.now / 1000, l.scanning, l.filter, string(shown.key)}
+	}{b, l.version, b.now / 1000, l.scanning, l.filter, current}
 	return p.Cached("keys", state, func() g.Node {
-		total := b.db().Keys.Len()
+		total := b.DB().Keys.Len()
 		var note g.Node
 		switch {
 		case l.scanning && l.filter != "":
@@ -134,21 +131,30 @@ func (b *Bench) RenderKeys(p *page.Page) g.Node {
 			note = p.T("bench.some-keys", shownKeys, total)
 		}
 		return h.Section(h.Class("section keys"), h.H2(p.T("bench.keys", b.dbIndex())),
-			g.If(total >= filterFrom || l.filter != "", h.Input(h.ID("key-filter"), h.Type("search"), h.Value(l.filter),
-				h.Aria("label", p.Text("bench.filter")), h.Placeholder(p.Text("bench.filter")), g.Attr("spellcheck", "false"),
-				p.OnInput("key-filter", func(filter string) { l.filter, l.stale = filter, true }))),
-			g.If(len(l.names) > 0, h.Ul(h.Class("menu"), g.Map(l.names, func(name string) g.Node { return b.renderKey(p, name, isShown(name)) }))),
+			b.RenderKeyFilter(p, "key-filter"),
+			g.If(len(l.names) > 0, h.Ul(h.Class("menu"), g.Map(l.names, func(name string) g.Node { return b.renderKey(p, name, hasCurrent && name == current) }))),
 			g.If(note != nil, h.P(note)))
 	})
 }
 
+// ListedKeys returns the keys that the list shows.
+func (b *Bench) ListedKeys() []string { return b.keys.names }
+
+// RenderKeyFilter is the field that narrows the list, if there are enough keys to need one.
+func (b *Bench) RenderKeyFilter(p *page.Page, id string) g.Node {
+	l := &b.keys
+	return g.If(b.DB().Keys.Len() >= filterFrom || l.filter != "", h.Input(h.ID(id), h.Type("search"), h.Value(l.filter),
+		h.Aria("label", p.Text("bench.filter")), h.Placeholder(p.Text("bench.filter")), g.Attr("spellcheck", "false"),
+		p.OnInput(id, func(filter string) { l.filter, l.stale = filter, true })))
+}
+
 func (b *Bench) renderKey(p *page.Page, name string, current bool) g.Node {
-	e := b.db().Keys.Peek([]byte(name))
+	e := b.DB().Keys.Peek([]byte(name))
 	if e == nil {
 		return nil
 	}
 	about := e.Value.Encoding()
-	if deadline, ok := b.db().PeekDeadline(e); ok {
+	if deadline, ok := b.DB().PeekDeadline(e); ok {
 		about += " · " + p.Plain(b.timeLeft(deadline))
 	}
 	label := visualize.Data([]byte(name)).String()

@@ -32,7 +32,6 @@ export class Keeper {
     this.#go = go;
     this.#tell = tell;
     this.#tabs.onmessage = ({ data }) => this.#hear(data);
-    this.#open();
   }
 
   #hear(call: Call): void {
@@ -84,7 +83,7 @@ export class Keeper {
       this.#store = undefined;
       this.#attached = this.#wantedElsewhere = false;
       this.#tell("store", "elsewhere");
-      this.#open();
+      this.open();
     }
   }
 
@@ -97,11 +96,11 @@ export class Keeper {
     this.#store = undefined;
     this.#attached = false;
     await destroy(NAME);
-    this.#open();
+    this.open();
     return [];
   }
 
-  async #open(): Promise<void> {
+  async open(): Promise<void> {
     let state: [state: string, cause?: string] = ["open"];
     try {
       this.#store = await Store.open(NAME, () => this.#findHolder());

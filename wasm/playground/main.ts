@@ -3,6 +3,7 @@
 import { download } from "../host/instance.ts";
 import { listen, measure } from "./events.ts";
 import { edited, patch } from "./patch.ts";
+import { picture } from "./picture.ts";
 import { describe, type Ending, type FromWorker, type Message, type ToWorker } from "./protocol.ts";
 import { readRecords, watchRecords, writeRecord } from "./records.ts";
 
@@ -89,11 +90,8 @@ const effects: Record<string, (first: string, second: string, seen: number) => v
     const field = document.getElementById(id) as HTMLInputElement | null;
     if (field && (edited.get(field) ?? 0) <= seen) field.value = value;
   },
-  download(name, content) {
-    const href = URL.createObjectURL(new Blob([content]));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  },
+  download: (name, content) => save(name, new Blob([content])),
+  picture: async (stage, format) => save(...(await picture(stage, format))),
 };
 
 function navigate({ oldURL, newURL }: HashChangeEvent): void {
@@ -102,6 +100,12 @@ function navigate({ oldURL, newURL }: HashChangeEvent): void {
   if (path(oldURL) === path(newURL)) return;
   scrollTo(0, 0);
   document.querySelector("main")?.scrollTo(0, 0);
+}
+
+function save(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** Go cannot run, so index.html has the words for this. */

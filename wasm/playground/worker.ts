@@ -54,6 +54,7 @@ async function fetchFile(path: string): Promise<[Uint8Array<ArrayBuffer>]> {
 const effects: Record<string, (first: string, second: string) => void> = {
   wake: (delay) => wake(Number(delay)),
   fetch: (ticket, path) => answer(ticket, fetchFile(path)),
+  "store-open": () => keeper.open(),
   "take-over": () => keeper.takeOver(),
   "store-salvage": (ticket) => answer(ticket, keeper.salvage()),
   "store-erase": (ticket) => answer(ticket, keeper.erase()),
