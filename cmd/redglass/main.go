@@ -4,8 +4,10 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/redglass/redglass/cmd/redglass/native"
+	"github.com/redglass/redglass/engine/server"
 )
 
 const usage = `Usage:
@@ -18,6 +20,9 @@ func main() {
 	if len(os.Args) > 1 {
 		command = os.Args[1]
 	}
+	if command == "server" && len(os.Args) == 3 && slices.Contains([]string{"--help", "-h", "--version", "-v"}, os.Args[2]) {
+		command = os.Args[2]
+	}
 	var err error
 	switch command {
 	case "server":
@@ -26,6 +31,8 @@ func main() {
 		err = serve(os.Args[2:])
 	case "help", "--help", "-h":
 		fmt.Print(usage)
+	case "--version", "-v":
+		fmt.Println("Redglass server v=" + server.Version)
 	default:
 		fmt.Fprint(os.Stderr, usage)
 		os.Exit(2)

@@ -87,6 +87,15 @@ func TestRefusesToStart(t *testing.T) {
 	}
 }
 
+func TestHelpAndVersion(t *testing.T) {
+	for flag, want := range map[string]string{"--help": "Usage:", "--version": "v=7.2.11"} {
+		server := servers.Redglass.Run(t, t.TempDir(), flag)
+		if <-server.Exited; !server.Cmd.ProcessState.Success() || !strings.Contains(server.Log(), want) {
+			t.Errorf("%s: %v:\n%s", flag, server.Cmd.ProcessState, server.Log())
+		}
+	}
+}
+
 func TestConfigFileIsReadAndRewritten(t *testing.T) {
 	dir, port, nextPort := t.TempDir(), servers.FreePort(t), servers.FreePort(t)
 	conf := filepath.Join(dir, "redis.conf")
