@@ -91,6 +91,8 @@ func setWith(c *server.Call, key, value []byte, options *setOptions) error {
 	if deadline != 0 {
 		c.DB().SetDeadline(e, deadline)
 		c.Notify(server.GenericEvents, "expire", key)
+	}
+	if deadline != 0 && options.timeForm != server.AtMilli {
 		c.Effect("SET").Arg(key).Arg(value).Word("PXAT").Int(deadline)
 	} else if options.get {
 		c.Effect("set").Arg(key).Arg(value).Args(slices.DeleteFunc(slices.Clone(c.Args[3:]), isGet)...)
