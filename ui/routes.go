@@ -7,6 +7,7 @@ import (
 	"github.com/redglass/redglass/ui/page"
 	"github.com/redglass/redglass/ui/playground"
 	"github.com/redglass/redglass/ui/stored"
+	"github.com/redglass/redglass/ui/workload"
 )
 
 // routes is the one list of screens, in the order of the navigation.
@@ -14,6 +15,7 @@ func routes(world *stored.World) []*route {
 	return []*route{
 		{section: "", link: "#/", label: "page.playground", make: func() page.Route { return playground.New(world) }},
 		{section: "lab", link: "#/lab", label: "lab.title", make: func() page.Route { return lab.New() }},
+		{section: "workload", label: "workload.title", make: func() page.Route { return workload.New() }},
 	}
 }
 

@@ -92,5 +92,6 @@ func (pg *Playground) renderDemos(p *page.Page) g.Node {
 			current := pg.scratch != nil && pg.scratch.demo != nil && pg.scratch.demo.name == d.name
 			return h.Li(p.Button("demo."+d.name, func() { pg.show(p, d) },
 				g.If(current, h.Aria("current", "true")), page.Icon("play")))
-		})))
+		}),
+		h.Li(h.A(h.Href("#/workload"), page.Icon("play"), p.T("workload.title")))))
 }

@@ -56,6 +56,7 @@ func TestTheInspectorExplainsEachEncoding(t *testing.T) {
 		"HSET k a 1":        "few and short",
 		"HSET k a " + long:  "once crossed a limit",
 		"XADD k * f v":      "only one encoding",
+		"SADD k 1 2 3":      "entry 24 + name 8 + header 16 + value 16 (5.3 each)",
 		"SET k 1 EX 7200":   "expires in120 min",
 		"SET k 1\nUNLINK k": "k does not exist",
 		"CONFIG SET list-max-listpack-size 1\nRPUSH k a b":       "outgrew one node",
@@ -88,6 +89,8 @@ func TestTheKeyListFindsOneKeyAmongManyAndMovesNoBucket(t *testing.T) {
 	tab, b := open(t)
 	tab.Run("CONFIG SET activerehashing no\n" + "DEBUG POPULATE 32768\nSET needle 1")
 	tab.Expect("100 of 32769 keys")
+	tab.Event("input", "key-filter", "key:1")
+	clickKey(tab, "key:1")
 	before := b.DB().Keys.RehashIndex()
 	tab.Event("input", "key-filter", "need")
 	clickKey(tab, "needle")

@@ -6,6 +6,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/redglass/redglass/engine/dict"
 	"github.com/redglass/redglass/engine/keyspace"
 	"github.com/redglass/redglass/engine/object"
 	"github.com/redglass/redglass/ui/page"
@@ -40,10 +41,22 @@ func (b *Bench) renderKeyFacts(p *page.Page) g.Node {
 			page.Fact(p.T("bench.type"), e.Value.Type().String()),
 			page.Fact(p.T("bench.encoding"), e.Value.Encoding()),
 			lengthFact(p, &e.Value),
-			page.Fact(p.T("bench.memory"), p.Text("bench.bytes", keyspace.Usage(e))),
-			page.Fact(p.T("bench.expires"), p.Plain(ttl)))),
+			page.Fact(p.T("bench.expires"), p.Plain(ttl)),
+			page.Fact(p.T("bench.memory"), p.Text("bench.bytes", keyspace.Usage(e)))),
+			h.P(h.Class("setting"), p.Say(costOf(e)))),
 		b.renderWhy(p, &e.Value),
 	}
+}
+
+// costOf splits what MEMORY USAGE reports.
+func costOf(e *keyspace.Entry) text.Phrase {
+	name := e.Key.Footprint()
+	value := keyspace.Usage(e) - dict.EntryFootprint - name - object.HeaderFootprint
+	parts := text.Say("bench.cost-parts", dict.EntryFootprint, name, object.HeaderFootprint, value)
+	if e.Value.Type() == object.TypeString || e.Value.Collection().Len() < 2 {
+		return parts
+	}
+	return text.Say("bench.cost-each", parts, strconv.FormatFloat(float64(value)/float64(e.Value.Collection().Len()), 'f', 1, 64))
 }
 
 func lengthFact(p *page.Page, value *object.Object) g.Node {
@@ -77,6 +90,9 @@ func (b *Bench) whyEncoding(value *object.Object) (reason string, settings []str
 		return "bench.why-listpack", settings
 	}
 	if limit, _ := strconv.Atoi(entries.Get()); value.Collection().Len() > limit {
+		if value.Type() == object.TypeSet {
+			return "bench.why-set-outgrew", []string{settings[0], "set-max-intset-entries"}
+		}
 		return "bench.why-outgrew", settings[:1]
 	}
 	return "bench.why-stays", settings

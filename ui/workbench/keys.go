@@ -19,6 +19,8 @@ const (
 	shownKeys = 100
 	// bucketsPerTurn keeps a search through a million keys from holding up the console.
 	bucketsPerTurn = 20_000
+	// restFactor keeps a long search from being repeated without a break while keys keep changing.
+	restFactor = 4
 	// filterFrom is the number of keys from which the list has a filter.
 	filterFrom = 12
 )
@@ -48,27 +50,36 @@ type keyList struct {
 	names   []string
 	version int
 
-	stale    bool
-	scanning bool
-	of       stamp
-	cursor   uint64
-	found    []string
+	// stale tells that the names are not of this filter or node. Otherwise they stay up while a scan refreshes them.
+	stale, searching, scanning bool
+	of                         stamp
+	cursor                     uint64
+	found                      []string
+	began, restUntil           int64
 }
 
 func (l *keyList) advance(p *page.Page, db *keyspace.DB, now stamp) {
-	if l.stale || l.of.db != db || !l.scanning && l.of != now {
-		l.stale, l.scanning, l.of, l.cursor, l.found = false, true, now, 0, nil
+	if fresh := l.stale || l.of.db != db; fresh || !l.scanning && l.of != now && p.Now >= l.restUntil {
+		l.stale, l.searching, l.scanning, l.of, l.cursor, l.found, l.began = false, fresh, true, now, 0, nil, p.Now
+		if name := []byte(l.filter); db.Keys.Peek(name) != nil {
+			l.found = []string{l.filter} // or a hundred longer names could crowd it out
+		}
 	}
 	if !l.scanning {
 		return
 	}
-	if l.found, l.cursor = findKeys(db, l.cursor, l.found, l.matches); l.cursor != 0 && len(l.found) < shownKeys {
-		p.WakeIn(0)
-		return
-	}
+	l.found, l.cursor = findKeys(db, l.cursor, l.found, l.matches)
 	slices.Sort(l.found)
-	l.names, l.scanning = slices.Compact(l.found), false
-	l.version++
+	l.found = slices.Compact(l.found)
+	l.scanning = l.cursor != 0 && len(l.found) < shownKeys
+	if l.searching || !l.scanning {
+		l.names, l.searching = slices.Clone(l.found), l.scanning
+		l.version++
+	}
+	if l.scanning {
+		p.WakeIn(0)
+	}
+	l.restUntil = p.Now + restFactor*(p.Now-l.began)
 }
 
 func (l *keyList) matches(key []byte) bool {
@@ -114,14 +125,13 @@ func (b *Bench) RenderKeys(p *page.Page) g.Node {
 		bench           *Bench
 		version         int
 		second          int64
-		scanning        bool
 		filter, current string
-	}{b, l.version, b.now / 1000, l.scanning, l.filter, current}
+	}{b, l.version, b.now / 1000, l.filter, current}
 	return p.Cached("keys", state, func() g.Node {
 		total := b.DB().Keys.Len()
 		var note g.Node
 		switch {
-		case l.scanning && l.filter != "":
+		case l.searching:
 			note = p.T("bench.searching")
 		case total == 0:
 			note = p.T("bench.no-keys")
