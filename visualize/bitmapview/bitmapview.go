@@ -118,7 +118,7 @@ func (g grid) drawRow(f *v.Frame, name string, start, count int) {
 		area, b := v.R(row.X+(at-start)*(8*width+byteGap), row.Y, 8*width, row.H), byte(0)
 		if at < len(g.bytes) {
 			b = g.bytes[at]
-			f.Label(v.ID(name+"-byte", at), area.Above(18), v.Literal(v.Hex(b))).With(v.Small | v.Muted | v.End)
+			f.Label(v.ID(name+"-byte", at), area.Above(18).Inset(14, 0), v.Literal(v.Hex(b))).With(v.Small | v.Muted | v.End)
 		}
 		f.Label(v.ID(name+"-offset", at), area.Above(18), v.Say("bitmap.offset", int64(8*at))).With(v.Small | v.Muted | v.Start)
 		for i := range 8 {

@@ -56,6 +56,9 @@ func (b *Board) Draw(f *v.Frame, area v.Rect) {
 		area = area.Inset(min(max(area.W-sideBySide, 0)/2, 72), 0)
 	}
 	b.heading(f, 0, area)
+	if size == 0 {
+		f.Box(b.Prefix+"unallocated", v.R(area.X, area.Y+headingHeight, 240, rowHeight), v.Say("dict.unallocated")).With(v.Small | v.Muted | v.Dashed)
+	}
 	for i := range columns {
 		buckets := sequence(b.first+i*b.Rows, min(b.Rows, size))
 		b.column(f, column{v.R(area.X+i*area.W/2, area.Y+headingHeight, area.W/columns-8, 0), 0, buckets})

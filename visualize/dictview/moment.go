@@ -178,7 +178,8 @@ func (m Moment) entryTone(side, bucket, depth int) v.Tone {
 // scanned reports whether a scan's cursor has gone past a bucket.
 func (m Moment) scanned(side, bucket int) bool {
 	s, ok := m.step.(dict.Scanned)
-	return ok && bits.Reverse64(uint64(bucket)) < bits.Reverse64(s.Cursor&uint64(m.size(side)-1))
+	place, cursor := bits.Reverse64(uint64(bucket)), bits.Reverse64(s.Cursor&uint64(m.size(side)-1))
+	return ok && (place < cursor || place == cursor && m.size(side) < m.size(s.Side)) // the smaller table goes first
 }
 
 func (m Moment) size(side int) int {

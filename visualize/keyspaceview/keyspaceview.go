@@ -39,6 +39,9 @@ func (d Database) Still(f *v.Frame, key []byte, tone v.Tone) {
 	db := d.db()
 	keys, expires := dictview.AtRest(db.Keys), dictview.AtRest(db.Expires)
 	f.Tell(v.Plain, "keyspace.still", db.Keys.Len(), db.Expires.Len())
+	if db.Keys.Len() == 0 {
+		f.Tell(v.Plain, "keyspace.empty")
+	}
 	if e := db.Keys.Peek(key); key != nil && e != nil {
 		keys, expires = dictview.Holding(db.Keys, key, tone), dictview.Holding(db.Expires, key, tone)
 		f.Tell(tone, "keyspace.key", v.Data(key), e.Value.Type().String(), d.lifetime(key))

@@ -30,7 +30,8 @@ func (s *Story) draw(f *v.Frame, m marks) {
 		t, shown = s.lay(f, m, rows)
 	}
 	t.Draw()
-	if s.Rows == 0 && !f.Narrow() { // a phone has no room for the note, and a tap on a byte says the same
+	converting := m.focus == listpack.None && m.tone == v.Changed
+	if s.Rows == 0 && !converting && !f.Narrow() { // on a phone, a tap on a byte says what the note would
 		note := v.Say("listpack.hint")
 		if m.focus != listpack.None && m.focus < lp.Size()-1 {
 			e := lp.Entry(m.focus)

@@ -22,6 +22,7 @@ type call struct {
 	// changes and failures are the server's and the command's counts when it began.
 	changes, failures int64
 	keys              []*touched
+	missed            bool     // a key that it looked for
 	args              [][]byte // good only while the command runs
 
 	// omitted is the latest scene that got no frame, and last is the latest key, of this call or one before it.
@@ -54,7 +55,10 @@ func (c *call) aboutKeys() bool {
 }
 
 func (r *Recorder) beginCall(c *server.Call) {
-	r.call = call{command: c.Command, db: c.Client.DB, changes: r.Server.Changes, failures: c.Command.Stats.Failed, args: c.Args, last: r.call.last}
+	r.call = call{
+		command: c.Command, args: c.Args, db: c.Client.DB, last: r.call.last,
+		changes: r.Server.Changes, failures: c.Command.Stats.Failed,
+	}
 	if r.recording.Command == nil {
 		r.recording.Command = c.Command
 	}
@@ -97,7 +101,7 @@ func (r *Recorder) endCall() {
 		return
 	}
 	changed := r.Server.Changes != c.changes
-	if c.aboutKeys() || r.Pin.View == Keyspace {
+	if c.aboutKeys() || r.Pin.View == Keyspace || len(c.keys) == 0 {
 		r.endInKeyspace(changed)
 		return
 	}
@@ -111,16 +115,13 @@ func (r *Recorder) endCall() {
 			k.show(k.Overwritten())
 		}
 	}
-	if len(c.keys) == 0 && r.keyspace.drawn == 0 && r.Pin.Key == nil && readsDatabase(c.command.Name) {
-		r.endInKeyspace(changed)
-	}
 }
 
 func readsDatabase(command string) bool {
 	return slices.Contains([]string{"keys", "scan", "randomkey", "dbsize", "flushdb", "flushall", "swapdb"}, command)
 }
 
-// endInKeyspace shows the entry that the command ended at, or the database if the command went through all of it.
+// endInKeyspace shows the entry that the command ended at, or else the database if the command used that with no step.
 func (r *Recorder) endInKeyspace(changed bool) {
 	c := &r.call
 	db, tone := keyspaceview.Database{Server: r.Server, ID: c.db}, v.Visited
@@ -128,7 +129,7 @@ func (r *Recorder) endInKeyspace(changed bool) {
 	if len(c.keys) > 0 {
 		k := c.keys[len(c.keys)-1]
 		db.ID, key = k.db, k.Key
-	} else if r.keyspace.drawn > 0 || r.Pin.Key != nil || !readsDatabase(c.command.Name) {
+	} else if r.keyspace.drawn+r.values.drawn > 0 || r.Pin.Key != nil || !c.missed && !readsDatabase(c.command.Name) {
 		return
 	}
 	if changed {

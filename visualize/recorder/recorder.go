@@ -120,6 +120,7 @@ func (r *Recorder) Observe(step trace.Step) {
 		r.sumUp()
 		r.call = call{}
 	case server.KeyFound:
+		r.call.missed = r.call.missed || step.Entry == nil
 		r.touch(step.DB, step.Entry, v.Visited)
 	case server.KeyStored:
 		r.touch(step.DB, step.Entry, v.Added)

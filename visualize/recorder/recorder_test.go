@@ -47,6 +47,7 @@ func TestStories(t *testing.T) {
 		"GEOADD k 13.361389 38.115556 Palermo 15.087269 37.502669 Catania; GEOSEARCH k FROMLONLAT 15 37 BYRADIUS 200 km": {
 			"geo: Cover the area", "Keep Palermo. It is 190.4 km from the centre"},
 		"SET k v; LPUSH k a":             {"sds: The command stops with an error. k holds a value of type string"},
+		"GET missing":                    {"keyspace: The database is empty."},
 		"SETBIT k 9 1":                   {"bitmap: Set bit 9 to 1. It was 0, and is in byte 1."},
 		"XADD k 1-1 f v; XADD k 1-2 f w": {"stream: Append 1-2. It has the fields of"},
 	} {
