@@ -42,7 +42,7 @@ func TestStories(t *testing.T) {
 		"CONFIG SET zset-max-listpack-entries 2; ZADD k 1 a 2 b; ZADD k 3 c": {
 			"zset-max-listpack-entries allows 2, and this command needs room for 3.", "skiplist: Now a skiplist", "Draw a height.", "c goes in after b"},
 		"ZADD k 1 a 2 b 3 " + long + "; ZSCORE k b": {"skiplist: The table finds b. One hash gives its score, 2,"},
-		"ZADD k 1 a 2 b 3 " + long + "; ZRANK k b":  {"b is number 2", "1 from the lowest, 1 from the highest"},
+		"ZADD k 1 a 2 b 3 " + long + "; ZRANK k b":  {"b is number 2", "1 from the lowest and 1 from the highest"},
 		"GEOADD k 13.361389 38.115556 Palermo":      {"geo: Turn Palermo into a score.", "3479099956230698", "geo: 1 place in a sorted set."},
 		"GEOADD k 13.361389 38.115556 Palermo 15.087269 37.502669 Catania; GEOSEARCH k FROMLONLAT 15 37 BYRADIUS 200 km": {
 			"geo: Cover the area", "Keep Palermo. It is 190.4 km from the centre"},
