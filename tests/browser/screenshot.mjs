@@ -6,7 +6,7 @@ import { serve, Tab } from "./harness.mjs";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 try {
-  const options = { viewport: { width: 1440, height: 860 }, deviceScaleFactor: 1.5, locale: "en-US" };
+  const options = { viewport: { width: 1440, height: 900 }, deviceScaleFactor: 1.25, locale: "en-US" };
   const tab = new Tab(await browser.newPage({ ...options, reducedMotion: "reduce" }));
   await tab.page.goto(site.url);
   await tab.ready();
