@@ -11,6 +11,7 @@ import (
 
 	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/world"
+	"github.com/redglass/redglass/ui/cli"
 )
 
 const (
@@ -61,7 +62,10 @@ func NewRunner(rig Rig) *Runner {
 	return &Runner{rig: rig, clients: map[string]*connection{}, values: map[string]string{}}
 }
 
-// Nodes returns the names of the nodes in the order that they were started, after starting one if there is none.
+// Started returns the names of the nodes in the order that they were started.
+func (r *Runner) Started() []string { return r.nodes }
+
+// Nodes is Started, after starting the default node if there is none.
 func (r *Runner) Nodes() []string {
 	if len(r.nodes) == 0 {
 		_ = r.start(DefaultNode, nil) // should it fail, its clients are told that the connection is closed
@@ -144,6 +148,19 @@ func (r *Runner) expand(words []string) []string {
 		expanded[i] = expand(word, r.values)
 	}
 	return expanded
+}
+
+// Spell returns a command as one could type it: the last repetition, with its variables filled in.
+func (r *Runner) Spell(s Step) string {
+	if !strings.Contains(s.Source, "$") {
+		return s.Source
+	}
+	r.values["i"] = strconv.Itoa(s.Last)
+	words := r.expand(s.Args)
+	for i, word := range words {
+		words[i] = cli.Quote([]byte(word))
+	}
+	return strings.Join(words, " ")
 }
 
 func (r *Runner) command(s Step) (reply resp.Value) {

@@ -99,12 +99,18 @@ func Scratch(p *page.Page, seed byte) *Bench {
 	return b
 }
 
+// Confine holds a node to what a tab can bear, and gives it the tab's source of secrets.
+func Confine(options *engine.Options, p *page.Page) {
+	options.Host.Entropy = p.Random
+	options.Host.MaxValueBytes, options.Host.MaxReplyBytes, options.Host.MaxMemory = maxValueBytes, maxReplyBytes, maxMemory
+}
+
 // Restart replaces the node. The consoles keep their logs, and connect again with their next command.
 // With a Disk the node's files are the host's, and it is still loading them when Restart returns.
 func (b *Bench) Restart(p *page.Page, options engine.Options, d Disk) error {
 	given := options
-	options.HostKeepsFiles, options.Host.Entropy = d != nil || b.files != nil, p.Random
-	options.Host.MaxValueBytes, options.Host.MaxReplyBytes, options.Host.MaxMemory = maxValueBytes, maxReplyBytes, maxMemory
+	options.HostKeepsFiles = d != nil || b.files != nil
+	Confine(&options, p)
 	options.Settings = append(defaults(), options.Settings...)
 	node, err := engine.New(options)
 	if err != nil {

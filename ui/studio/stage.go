@@ -1,0 +1,53 @@
+package studio
+
+import (
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/ui/player"
+	"github.com/redglass/redglass/visualize"
+	"github.com/redglass/redglass/visualize/recorder"
+)
+
+// Views returns what may follow "! show".
+func Views() []string {
+	return []string{
+		Follow, recorder.Keyspace, "sds", "listpack", "ziplist", "quicklist", "intset", "dict", "skiplist", "stream", "bitmap",
+		"hll", "geo", "bloom", "expiry", "eviction", "disk", "clients", "pubsub", "replication", "sentinel", "cluster",
+	}
+}
+
+// play puts a scene on the stage. If it has no frames, the stage shows how things stand now.
+func (s *Studio) play(scene *player.Scene) {
+	if len(scene.Frames) == 0 {
+		s.drawStill()
+	}
+	s.Player.Add(scene)
+}
+
+// RenderStage is the stage with its player. The banner may be nil.
+func (s *Studio) RenderStage(p *page.Page, banner g.Node) g.Node {
+	return s.Player.Render(p, player.Parts{
+		Banner: banner,
+		Tools:  s.renderViews(p),
+		Vacant: h.Div(h.Class("vacant"), h.H2(p.T("studio.vacant")), h.P(p.T("studio.vacant-help"))),
+	})
+}
+
+func (s *Studio) renderViews(p *page.Page) g.Node {
+	frame := s.Player.Frame()
+	if frame == nil || s.machine().Node == nil {
+		return nil
+	}
+	views := []string{recorder.Keyspace}
+	if e := s.machine().Node.Space.DBs[s.db].Keys.Peek(s.key); e != nil {
+		views = recorder.Views(&e.Value)
+	}
+	return g.Map(views, func(view string) g.Node {
+		return p.Button("view."+view, func() {
+			s.window = visualize.Window{View: view}
+			s.drawStill()
+		}, page.Pressed(view == frame.Window.View))
+	})
+}
