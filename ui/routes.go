@@ -3,9 +3,11 @@ package ui
 import (
 	g "maragu.dev/gomponents"
 
+	"github.com/redglass/redglass/ui/course"
 	"github.com/redglass/redglass/ui/lab"
 	"github.com/redglass/redglass/ui/page"
 	"github.com/redglass/redglass/ui/playground"
+	"github.com/redglass/redglass/ui/search"
 	"github.com/redglass/redglass/ui/stored"
 	"github.com/redglass/redglass/ui/workload"
 )
@@ -15,6 +17,8 @@ func routes(world *stored.World) []*route {
 	return []*route{
 		{section: "", link: "#/", label: "page.playground", make: func() page.Route { return playground.New(world) }},
 		{section: "lab", link: "#/lab", label: "lab.title", make: func() page.Route { return lab.New() }},
+		{section: "lessons", link: "#/lessons", label: "course.title", make: func() page.Route { return course.New() }},
+		{section: "search", link: "#/search", label: "search.title", make: func() page.Route { return search.New(course.Index) }},
 		{section: "workload", label: "workload.title", make: func() page.Route { return workload.New() }},
 	}
 }

@@ -10,8 +10,8 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/redglass/redglass/ui/page"
-	"github.com/redglass/redglass/ui/text"
 	"github.com/redglass/redglass/ui/studio"
+	"github.com/redglass/redglass/ui/text"
 )
 
 const (
