@@ -33,6 +33,8 @@ type DB struct {
 	// ExpiryCursor is where the active expiry cycle goes on, and AverageTTL is what it has seen, in milliseconds.
 	ExpiryCursor uint64
 	AverageTTL   int64
+	// Soonest is no later than any deadline in Expires. A host that sleeps until then may raise it to the earliest.
+	Soonest int64
 
 	space      *Space
 	slots      *slotIndex // nil outside a cluster
@@ -139,7 +141,7 @@ func (db *DB) PeekDeadline(e *Entry) (deadline int64, ok bool) {
 func (db *DB) SetDeadline(e *Entry, deadline int64) {
 	db.Open(e)
 	timer, _ := db.Expires.PutShared(e.Key)
-	timer.Value = deadline
+	timer.Value, db.Soonest = deadline, min(db.Soonest, deadline)
 	e.Value.Flags |= volatile
 }
 

@@ -50,6 +50,9 @@ type Step struct {
 	read *disk.Op
 }
 
+// Expect makes room at once for a file of that size, for a host that knows it and is short of memory.
+func (s *Step) Expect(size int) { s.read.Data = slices.Grow(s.read.Data, size) }
+
 // Found takes a copy of one chunk that a Get step read.
 func (s *Step) Found(offset int64, data []byte) error {
 	if offset < 0 || offset > int64(len(s.read.Data)) {

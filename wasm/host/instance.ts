@@ -35,6 +35,21 @@ export class Instance<Name extends string> {
     module: WebAssembly.Module,
     imports: WebAssembly.ModuleImports = {},
   ): Promise<Instance<Name>> {
+    const { linked, adopt } = Instance.#link<Name>(module, imports);
+    return adopt(await WebAssembly.instantiate(module, linked));
+  }
+
+  /** `start` without the wait. A page's main thread may not do this with a large module. */
+  static startSync<Name extends string>(
+    module: WebAssembly.Module,
+    imports: WebAssembly.ModuleImports,
+  ): Instance<Name> {
+    const { linked, adopt } = Instance.#link<Name>(module, imports);
+    return adopt(new WebAssembly.Instance(module, linked));
+  }
+
+  static #link<Name extends string>(module: WebAssembly.Module, imports: WebAssembly.ModuleImports) {
+    let instance: Instance<Name>;
     const wasi = wasiImports(
       module,
       () => instance.exports.memory.buffer,
@@ -42,10 +57,12 @@ export class Instance<Name extends string> {
         if (instance.#printed.length < MAX_PRINTED) instance.#printed += text;
       },
     );
-    const { exports } = await WebAssembly.instantiate(module, { host: imports, wasi_snapshot_preview1: wasi });
-    const instance: Instance<Name> = new Instance(exports);
-    instance.exports._initialize();
-    return instance;
+    const adopt = ({ exports }: WebAssembly.Instance) => {
+      instance = new Instance(exports);
+      instance.exports._initialize();
+      return instance;
+    };
+    return { linked: { host: imports, wasi_snapshot_preview1: wasi }, adopt };
   }
 
   private constructor(exports: WebAssembly.Exports) {
