@@ -15,11 +15,12 @@ import (
 	"github.com/redglass/redglass/persist/rdb"
 	"github.com/redglass/redglass/ui/page"
 	"github.com/redglass/redglass/ui/share"
+	"github.com/redglass/redglass/ui/text"
 	"github.com/redglass/redglass/ui/workbench"
 	"github.com/redglass/redglass/visualize"
 )
 
-// maxBytes bounds the memory of the chosen keys, so that they fit in a file even if every byte has to be escaped.
+// maxBytes bounds the chosen keys, so that they fit in a file even if every byte has to be escaped.
 const maxBytes = share.MaxBytes / 5
 
 type picker struct {
@@ -44,7 +45,7 @@ func (k *picker) render(p *page.Page) g.Node {
 	names = slices.Compact(names)
 	return page.Dialog(p.T("excerpt.title"),
 		g.Group{
-			h.P(p.T(k.why), g.Text(" "), p.T("excerpt.how")),
+			h.P(p.T("excerpt.how", text.Say(k.why))),
 			k.bench.RenderKeyFilter(p, "excerpt-filter"),
 			g.If(len(names) > 0, h.Ul(h.Class("excerpt"), h.Aria("label", p.Text("excerpt.keys")),
 				g.Map(names, func(name string) g.Node { return k.renderKey(p, name) }))),
@@ -82,32 +83,38 @@ func (k *picker) finish(p *page.Page) {
 		}
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(k.chosen))) {
-		key, usage := k.read(name)
-		if size += usage; size > maxBytes {
+		commands, fits := k.rebuild(name, maxBytes-size)
+		if !fits {
 			p.Warn("excerpt.too-much", maxBytes>>10)
 			return
 		}
-		if key != nil {
-			feed(aof.AppendKey(nil, key)) // not DUMP, whose streams still hold their deleted entries
+		if size += len(commands); len(commands) > 0 {
+			feed(commands)
 		}
 	}
 	k.done(script, page.Message(k.chosen).Field(0))
 }
 
-// read returns a key and its size, or nil if it is gone or has expired.
-func (k *picker) read(name string) (key *rdb.Key, size int) {
+// rebuild returns the commands that make a key, unless they would take more than room. There are none if the key is gone
+// or has expired. DUMP would not do: a stream's payload still holds its deleted entries.
+func (k *picker) rebuild(name string, room int) (commands []byte, fits bool) {
 	db := k.bench.DB()
 	e := db.Keys.Peek([]byte(name))
 	if e == nil {
-		return nil, 0
+		return nil, true
 	}
 	deadline, expires := db.PeekDeadline(e)
-	if !expires {
+	switch {
+	case !expires:
 		deadline = rdb.Absent
-	} else if deadline < k.bench.Now() {
-		return nil, 0
+	case deadline < k.bench.Now():
+		return nil, true
 	}
-	return &rdb.Key{Name: []byte(name), Value: e.Value, Deadline: deadline}, keyspace.Usage(e)
+	if keyspace.Usage(e) > room {
+		return nil, false
+	}
+	commands = aof.AppendKey(nil, &rdb.Key{Name: []byte(name), Value: e.Value, Deadline: deadline})
+	return commands, len(commands) <= room
 }
 
 // shapesValues reports whether a setting has a say in encodings.

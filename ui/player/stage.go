@@ -14,7 +14,7 @@ const (
 	// padding is the space between the stage's edges and its picture, both sides together.
 	padding = 30
 	// smallestFit is how far, in percent, a tall picture is shrunk before it scrolls instead.
-	smallestFit = 70
+	smallestFit = 80
 	longestMove = 600
 )
 
@@ -57,7 +57,8 @@ func (pl *Player) Render(p *page.Page, parts Parts) g.Node {
 				parts.Banner,
 				h.Div(h.ID(pl.ID+"-head"), h.Class("stage-head"),
 					h.H2(words.HTML(frame.Subject), h.Small(words.HTML(frame.Title))),
-					h.Div(h.Class("actions"), parts.Tools, pl.renderZoom(p, frame), pl.renderAudienceTools(p))),
+					h.Div(h.Class("actions"), parts.Tools, pl.renderZoom(p, frame)),
+					h.Div(h.Class("audience"), pl.renderAudienceTools(p))),
 				pl.renderCanvas(p, frame),
 				h.Div(h.ID(pl.ID+"-caption"), h.Class("caption"),
 					h.P(g.Attr("data-caption"), h.Aria("live", pl.liveness()), words.HTML(frame.Caption))),
@@ -135,6 +136,7 @@ func (pl *Player) renderControls(p *page.Page, more g.Node) g.Node {
 		pl.iconButton(p, "player.forward", "forward", pl.Forward),
 		pl.renderTimeline(p),
 		h.Span(h.Class("position"), g.Text(pl.describePosition(p))),
+		h.Span(h.Class("position brief"), g.Text(strconv.Itoa(pl.step+1)+"/"+strconv.Itoa(len(pl.scenes[pl.scene].Frames)))),
 		h.Button(h.Type("button"), h.Aria("label", p.Text("player.speed", speed)), h.Title(p.Text("player.speed", speed)),
 			p.OnClick(pl.ID+"-speed", func() { pl.changeSpeed(p) }), g.Text(speed)),
 		more)

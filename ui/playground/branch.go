@@ -19,20 +19,26 @@ func (pg *Playground) renderBranchButton(p *page.Page) g.Node {
 // branch goes on in a scratch world from the step on the stage. A command is atomic, so from its last step that is
 // after it, and from any other it is before it, with the command at the prompt.
 func (pg *Playground) branch(p *page.Page) {
-	from := pg.bench()
+	from, present := pg.bench(), func() { pg.copyPresent(p, func(*scratch) {}) }
 	take, ok := from.Take()
 	if !ok {
-		pg.copyPresent(p, func(*scratch) {})
+		present()
 		return
 	}
 	scene := from.Player.Scene()
 	mark, banner, line := take.After, text.Say("rewind.after", scene.Label), ""
-	if _, step := from.Player.Position(); step < len(scene.Frames)-1 {
+	_, step := from.Player.Position()
+	before := step < len(scene.Frames)-1
+	if before {
 		mark, banner, line = take.Before, text.Say("rewind.before", scene.Label), lastCommand(from, take.After)
 	}
-	suggest := func(s *scratch) { s.bench.Console().Suggest(p, line) }
+	suggest := func(s *scratch) {
+		if s.bench.Console().Suggest(p, line); before && take.Key != nil {
+			s.bench.ShowKey(string(take.Key), visualize.Window{})
+		}
+	}
 	if !pg.replayTo(p, mark, banner, suggest) {
-		p.Confirm("rewind.too-old", text.Say("rewind.too-old-about"), "rewind.from-present", func() { pg.copyPresent(p, func(*scratch) {}) })
+		p.Confirm("rewind.too-old", text.Say("rewind.too-old-about"), "rewind.from-present", present)
 	}
 }
 
@@ -63,7 +69,7 @@ func (pg *Playground) copyPresent(p *page.Page, arrived func(*scratch)) {
 	from, banner := pg.bench(), text.Say("rewind.copy")
 	key, hasKey := from.ShownKey()
 	show := func(s *scratch) {
-		if hasKey && s.bench.Player.Frame() == nil {
+		if hasKey {
 			s.bench.ShowKey(key, visualize.Window{})
 		}
 		arrived(s)

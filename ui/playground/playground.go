@@ -76,7 +76,7 @@ func (pg *Playground) Render(p *page.Page) g.Node {
 		pg.dress(p, &parts)
 	}
 	if share.IsEmbedded(p) {
-		return g.Group{heading, h.Div(h.Class("embed"), pg.bench().RenderStage(p, parts))}
+		return g.Group{heading, h.Div(h.Class(embed), page.Measure(embed), pg.bench().RenderStage(p, parts))}
 	}
 	parts.Sidebar, parts.Controls, parts.Clock = pg.renderDemos(p), pg.renderBranchButton(p), pg.renderClock(p)
 	if pg.scratch == nil {

@@ -12,6 +12,8 @@ import (
 	"github.com/redglass/redglass/ui/workbench"
 )
 
+const embed = "embed"
+
 // A scratch is a world that takes the stored one's place on the bench: a demo, a branch, a copy or a link.
 type scratch struct {
 	bench  *workbench.Bench
@@ -66,7 +68,8 @@ func (pg *Playground) goBack(p *page.Page, to *scratch) {
 
 func (s *scratch) advance(p *page.Page) {
 	if s.replay != nil {
-		if !s.replay.Advance(p) {
+		// Frames are laid out once, so an embedded stage first has to be measured.
+		if share.IsEmbedded(p) && p.Size(embed).Width == 0 || !s.replay.Advance(p) {
 			return
 		}
 		s.replay, s.clock = nil, clock.At(p, s.bench.Now())

@@ -53,7 +53,7 @@ func (r *Route) Render(p *page.Page) g.Node {
 func (r *run) renderProgress(p *page.Page) g.Node {
 	return h.Div(h.Class("workload-progress"),
 		h.Progress(h.Aria("labelledby", "workload-sent"), h.Max(strconv.Itoa(r.requests)), h.Value(strconv.Itoa(r.sent))),
-		h.Span(h.ID("workload-sent"), h.Class("position"), p.T("workload.sent", r.sent, r.requests)),
+		h.Span(h.ID("workload-sent"), p.T("workload.sent", r.sent, r.requests)),
 		g.If(!r.over(), p.Button("page.cancel", func() { r.stopped = true })))
 }
 
@@ -66,6 +66,7 @@ func (r *run) renderResults(p *page.Page) g.Node {
 	}{r, r.sampled, r.over(), p.Size("workload.hit-rate").Width, p.Size("workload.memory").Width}
 	return p.Cached("workload-results", state, func() g.Node {
 		return g.Group{
+			chart.Legend(r.lines(func(*trial) []chart.Point { return nil })),
 			h.Div(h.Class("workload-charts"),
 				r.renderChart(p, "workload.hit-rate", chart.Chart{Y: chart.Percent, Height: 220}, func(t *trial) []chart.Point { return t.hitRate }),
 				r.renderChart(p, "workload.memory", chart.Chart{Y: chart.Bytes, Limit: float64(r.maxMemory), LimitName: "maxmemory"},
@@ -78,10 +79,15 @@ func (r *run) renderResults(p *page.Page) g.Node {
 
 func (r *run) renderChart(p *page.Page, title string, c chart.Chart, points func(*trial) []chart.Point) g.Node {
 	c.Title, c.Width, c.X, c.MaxX = p.Text(title), p.Size(title).Width, chart.Seconds, r.seconds(r.requests)
-	for _, t := range r.trials {
-		c.Lines = append(c.Lines, chart.Line{Name: t.policy, Style: styleOf(t.policy), Points: points(t)})
-	}
+	c.Lines = r.lines(points)
 	return h.Div(page.Measure(title), c.Render())
+}
+
+func (r *run) lines(points func(*trial) []chart.Point) (lines []chart.Line) {
+	for _, t := range r.trials {
+		lines = append(lines, chart.Line{Name: t.policy, Style: styleOf(t.policy), Points: points(t)})
+	}
+	return lines
 }
 
 func (r *run) renderTable(p *page.Page) g.Node {
