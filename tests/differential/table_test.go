@@ -12,7 +12,7 @@ import (
 
 const tablePath = "testdata/commands.txt"
 
-// TestCommandTable compares what COMMAND says of each of our commands: arity, flags, keys, categories and tips.
+// TestCommandTable checks that we have each of Redis's commands, and that COMMAND says the same of it.
 func TestCommandTable(t *testing.T) {
 	ours := commandTable(startEngine(t))
 	if *record {
@@ -24,18 +24,10 @@ func TestCommandTable(t *testing.T) {
 		}
 		writeLines(t, tablePath, slices.Sorted(maps.Values(table)))
 	}
-	compared := 0
 	for _, row := range readLines(t, tablePath) {
-		name, _, _ := strings.Cut(row, " ")
-		if ours[name] == "" {
-			continue
-		}
-		if compared++; ours[name] != row {
+		if name, _, _ := strings.Cut(row, " "); ours[name] != row {
 			t.Errorf("\nRedis: %s\nwe:    %s", row, ours[name])
 		}
-	}
-	if compared == 0 {
-		t.Error("COMMAND lists none of Redis's commands")
 	}
 }
 
