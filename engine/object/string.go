@@ -57,11 +57,12 @@ func integerForm(env *Env, n int64) kind {
 
 // SetString gives o the value NewString(env, b), in its old allocation if that is just right.
 func (o *Object) SetString(env *Env, b []byte) {
-	if n, ok := number.ParseInt(b); ok {
+	switch n, isInt := number.ParseInt(b); {
+	case isInt:
 		o.SetInt(env, n)
-	} else if o.value != nil && o.kind == embedded && o.SDS().Len() == len(b) {
+	case o.kind == embedded && o.SDS().Len() == len(b):
 		copy(o.SDS().Bytes(), b)
-	} else {
+	case o.kind != raw || o.IsZero() || len(b) <= MaxEmbedded || !o.SDS().Overwrite(b):
 		o.Assign(NewText(b))
 	}
 }

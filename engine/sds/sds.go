@@ -61,9 +61,11 @@ func (s String) IsZero() bool { return s.data == nil }
 
 // Len returns the number of bytes in s.
 func (s String) Len() int {
-	flags := *s.before(1)
-	if Header(flags&headerMask) == Header5 {
+	switch flags := *s.before(1); Header(flags & headerMask) {
+	case Header5:
 		return int(flags >> headerBits)
+	case Header8: // the other common case, spared a call
+		return int(*s.before(1 + lenField))
 	}
 	return s.field(lenField)
 }
@@ -90,6 +92,15 @@ func (s String) Cap() int {
 
 // Footprint returns the bytes that Redis would allocate for s.
 func (s String) Footprint() int { return jemalloc.Size(s.Header().Size() + s.Cap() + 1) }
+
+// Overwrite makes s equal to New(b) without allocating, if s has just that length and room.
+func (s String) Overwrite(b []byte) bool {
+	fits := s.Len() == len(b) && s.Header() == headerFor(len(b)) && s.Cap() == usable(s.Header(), len(b))
+	if fits {
+		copy(s.Bytes(), b)
+	}
+	return fits
+}
 
 // Append adds b to the end. As with the built-in append, only the result may be used afterwards.
 func (s String) Append(b []byte, hook *trace.Hook) String {

@@ -67,7 +67,7 @@ func (s *Server) cron() {
 		return
 	}
 	if s.Every(1000) {
-		s.closeIdleClients()
+		s.tendClients()
 	}
 	for _, hook := range s.Hooks.Cron {
 		hook()

@@ -2,8 +2,11 @@ package server
 
 import "github.com/redglass/redglass/engine/resp"
 
-// keptBuffer is the largest buffer that an idle connection holds on to.
-const keptBuffer = 256 << 10
+// The largest empty buffers that a connection holds on to, while it is busy and once it has gone quiet.
+const (
+	keptBuffer = 1 << 20
+	idleBuffer = 32 << 10
+)
 
 // A Peer speaks the protocol of one connection. A [Client] is the usual one.
 type Peer interface {

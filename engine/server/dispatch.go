@@ -93,7 +93,8 @@ func (c *Client) admit(cmd *Command, args [][]byte, has, lacks Flags) error {
 			return err
 		}
 	}
-	if s.MakeRoom != nil && s.depth == 0 && !s.MakeRoom() {
+	// Redis evicts before any command. A host's limit alone only has to stop growth, so reads skip the weighing.
+	if s.MakeRoom != nil && s.depth == 0 && (cmd.Flags&ReadOnly == 0 || s.Settings.MaxMemory > 0) && !s.MakeRoom() {
 		if has&DenyOOM != 0 || c.Transaction != nil && cmd.Flags&Unqueued == 0 {
 			return ErrOutOfMemory
 		}

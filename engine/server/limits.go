@@ -43,7 +43,7 @@ func (c *Client) EnforceOutputLimit() {
 	}
 }
 
-func (s *Server) closeIdleClients() {
+func (s *Server) tendClients() {
 	for _, c := range slices.Clone(s.clients) {
 		mayIdle := s.Settings.IdleSeconds == 0 || c.Role != Normal || c.wait != nil || c.IsSubscribed() ||
 			c.Flags&Monitoring != 0
@@ -51,7 +51,17 @@ func (s *Server) closeIdleClients() {
 			c.Abort()
 		}
 		c.EnforceOutputLimit()
+		if s.Now()-c.LastActive > 1000 {
+			c.query, c.out.Buf = shed(c.query), shed(c.out.Buf)
+		}
 	}
+}
+
+func shed(buf []byte) []byte {
+	if len(buf) == 0 && cap(buf) > idleBuffer {
+		return nil
+	}
+	return buf
 }
 
 // Fits reports whether a string of length + extra bytes is within proto-max-bulk-len.
