@@ -1,5 +1,6 @@
 // Usage: npm run build -- TARGET...
 
+import { buildEdge, serveEdge } from "./edge.ts";
 import { embedSite } from "./embed.ts";
 import { buildLibrary } from "./library.ts";
 import { buildSite } from "./site.ts";
@@ -7,6 +8,8 @@ import { buildSite } from "./site.ts";
 const targets: Record<string, () => void | Promise<void>> = {
   site: buildSite,
   library: buildLibrary,
+  edge: buildEdge,
+  "serve-edge": serveEdge,
   embed: embedSite,
 };
 

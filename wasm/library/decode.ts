@@ -18,7 +18,7 @@ const LONGEST_EXACT_DIGITS = 15;
 const VERBATIM_PREFIX = "txt:".length;
 const [CR, MINUS, ZERO, PUSH] = [13, 45, 48, 62];
 
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+const utf8 = new TextDecoder("utf-8", { fatal: false, ignoreBOM: true });
 /** An array of each short length, to pass to String.fromCharCode. */
 const codeUnits = Array.from({ length: LONGEST_LOOPED_TEXT + 1 }, (_, length) => new Array<number>(length).fill(0));
 

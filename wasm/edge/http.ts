@@ -1,0 +1,88 @@
+// Bodies, errors and the form of a REST response.
+
+import { concatenate, type Event, Flag, type On } from "./wire.ts";
+
+export const MAX_REQUEST_BYTES = 4 << 20;
+
+/** A status and a body. Unlike an error, it keeps its status across RPC. */
+export interface Outcome {
+  status: number;
+  body: Uint8Array;
+}
+
+/** An error that the caller is to be told of. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const tooLarge = (limit: number) => new Refusal(413, `ERR the request is larger than ${limit >> 20} MiB`);
+
+export function outcomeOf(error: unknown): Outcome {
+  const refusal = error instanceof Refusal ? error : new Refusal(503, `ERR ${(error as Error).message}`);
+  if (refusal !== error) console.error(error);
+  return { status: refusal.status, body: new TextEncoder().encode(JSON.stringify({ error: refusal.message })) };
+}
+
+export const jsonOf = (body: Uint8Array) => JSON.parse(new TextDecoder().decode(body));
+
+/** Returns the body of an outcome, or throws its error. */
+export function bodyOf({ status, body }: Outcome): Uint8Array {
+  if (status !== 200) throw new Refusal(status, jsonOf(body).error);
+  return body;
+}
+
+const JSON_HEADERS = { "Content-Type": "application/json" };
+const OPEN_BRACE = 123;
+
+export function respond({ status, body }: Outcome, flags = 0): Response {
+  const isResp = flags & Flag.Resp2 && body[0] !== OPEN_BRACE;
+  return new Response(body, {
+    status,
+    headers: isResp ? { "Content-Type": "application/octet-stream" } : JSON_HEADERS,
+  });
+}
+
+/** Reads from a stream until it ends, or has given more than `limit` bytes. */
+export async function readUpTo(
+  reader: ReadableStreamDefaultReader<Uint8Array>,
+  limit: number,
+): Promise<{ bytes: Uint8Array; whole: boolean }> {
+  const pieces: Uint8Array[] = [];
+  for (let size = 0; size <= limit; ) {
+    const { value, done } = await reader.read();
+    if (done) return { bytes: concatenate(pieces), whole: true };
+    pieces.push(value);
+    size += value.length;
+  }
+  return { bytes: concatenate(pieces), whole: false };
+}
+
+export function checkLength(request: Request, limit: number): boolean {
+  const length = request.headers.get("Content-Length");
+  if (Number(length) > limit) throw tooLarge(limit);
+  return length !== null;
+}
+
+export async function readBody(request: Request, limit: number): Promise<Uint8Array> {
+  if (checkLength(request, limit) || !request.body) return request.bytes();
+  const { bytes, whole } = await readUpTo(request.body.getReader(), limit);
+  if (!whole) throw tooLarge(limit);
+  return bytes;
+}
+
+/** Returns a REST call as an event, whose id is its flags. */
+export async function restEvent(kind: On, request: Request, target: string, access: number): Promise<Event> {
+  const { headers } = request;
+  const base64 = headers.get("Upstash-Encoding")?.toLowerCase() === "base64" ? Flag.Base64 : 0;
+  const resp2 = headers.get("Upstash-Response-Format")?.toLowerCase() === "resp2" ? Flag.Resp2 : 0;
+  return { kind, id: access | base64 | resp2, head: target, body: await readBody(request, MAX_REQUEST_BYTES) };
+}
+
+export const isSocket = (request: Request) => request.headers.get("Upgrade")?.toLowerCase() === "websocket";
+
+export const isEventStream = (target: string) => /^\/(p?subscribe\/|monitor\/?($|\?))/i.test(target);
