@@ -4,16 +4,20 @@ WASM := GOOS=wasip1 GOARCH=wasm
 BUILD := npm run --silent build --
 NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: run build site library binary test test-go test-wasm test-js lint format bench screenshot tcl clean
+.PHONY: run edge build site library worker binary test test-go test-wasm test-js lint format bench screenshot tcl clean
 .NOTPARALLEL:
 
 # Builds the playground and serves it. Without PORT it takes 8080, or any free port if that is taken.
 run: site
 	go run ./cmd/redglass serve --dir dist/site $(if $(PORT),--port $(PORT))
 
-build: site library binary
+# Runs the Worker in workerd: make edge TOKEN=secret [PORT=8787] [DATA=FOLDER] [any variable of docs/edge.md].
+edge: worker
+	$(BUILD) serve-edge
 
-site library: $(NODE_MODULES)
+build: site library worker binary
+
+site library worker: $(NODE_MODULES)
 	$(BUILD) $@
 
 binary: site

@@ -8,7 +8,7 @@ import { buildSite } from "./site.ts";
 const targets: Record<string, () => void | Promise<void>> = {
   site: buildSite,
   library: buildLibrary,
-  edge: buildEdge,
+  worker: buildEdge,
   "serve-edge": serveEdge,
   embed: embedSite,
 };
