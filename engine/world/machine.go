@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/redglass/redglass/engine"
 	"github.com/redglass/redglass/engine/config"
@@ -41,6 +42,8 @@ type Machine struct {
 	Disk *disk.Simulated
 	// Prepare, if set, may change the options of each node that the machine starts.
 	Prepare func(*engine.Options)
+	// Skew is how far the machine's clock is ahead of the world's.
+	Skew time.Duration
 
 	world    *World
 	wakeAt   int64
@@ -95,7 +98,7 @@ func (m *Machine) Restart() error {
 		return fmt.Errorf("%s: %w", m.Name, err)
 	}
 	options := engine.Options{
-		Now: m.world.Now(), Settings: settings, Disk: m.Disk,
+		Now: m.world.Now().Add(m.Skew), Settings: settings, Disk: m.Disk,
 		Host: server.Host{ConfigFile: configFile, Files: textFiles{m.Disk}},
 	}
 	for i := range options.Seed {
@@ -147,13 +150,13 @@ func (m *Machine) Thaw() {
 // turn is one turn of the node's event loop: it reads the clock, takes its input, and sends its output.
 func (m *Machine) turn(input func()) {
 	w, node := m.world, m.Node
-	node.Advance(w.Now())
+	node.Advance(w.Now().Add(m.Skew))
 	input()
 	ready := node.Drain()
 	for _, conn := range ready.Conns {
 		m.carry(conn)
 	}
-	m.wakeAt = max(node.NextWake().UnixMicro(), w.now+1000)
+	m.wakeAt = max(node.NextWake().Add(-m.Skew).UnixMicro(), w.now+1000)
 	if ready.Exit {
 		m.Crash()
 	}
