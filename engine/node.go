@@ -119,6 +119,9 @@ func (n *Node) Drain() (ready Ready) {
 	return ready
 }
 
+// Disk returns where the node keeps its files, or nil if its host does.
+func (n *Node) Disk() disk.Disk { return n.disk }
+
 // Stored reports that a batch was carried out, or the error that stopped it.
 func (n *Node) Stored(batch *disk.Batch, err error) { n.Store.Stored(batch, err) }
 

@@ -16,8 +16,9 @@ const (
 	play   = "play" // is send, and the stage shows it
 	hangup = "hangup"
 	tick   = "tick"
-	wake   = "wake" // N times
-	pin    = "pin"  // holds for the plays after it: Text is the view, and then a space and the key if there is one
+	wake   = "wake"  // N times
+	watch  = "watch" // has the stage show the hangup, tick or wake after it
+	pin    = "pin"   // holds for the plays after it: Text is the view, and then a space and the key if there is one
 )
 
 const maxClients = 16
@@ -54,8 +55,11 @@ func Pack(b *workbench.Bench) (w share.World, ok bool) {
 		default:
 			out.Verb = tick
 		}
-		if text := spellPin(in.Pin); out.Verb == play && text != pinned {
+		if text := spellPin(in.Pin); in.Label != "" && text != pinned {
 			w.Inputs, pinned = append(w.Inputs, share.Input{At: out.At, Verb: pin, Text: text}), text
+		}
+		if in.Label != "" && out.Verb != play {
+			w.Inputs = append(w.Inputs, share.Input{At: out.At, Verb: watch})
 		}
 		w.Inputs = append(w.Inputs, out)
 	}
@@ -90,7 +94,7 @@ func Describe(in share.Input) string {
 func Unpack(w share.World) (workbench.Script, error) {
 	script := workbench.Script{Seed: w.Seed, Start: w.Start}
 	var pinned recorder.Pin
-	wakes := 0
+	wakes, watched := 0, false
 	for _, in := range w.Inputs {
 		out := workbench.Input{At: w.Start + in.At}
 		switch in.Verb {
@@ -112,11 +116,19 @@ func Unpack(w share.World) (workbench.Script, error) {
 		case pin:
 			pinned = readPin(in.Text)
 			continue
+		case watch:
+			watched = true
+			continue
 		case tick:
 		default:
 			return script, share.Newer
 		}
-		if out.Client > maxClients || wakes > workbench.MaxWakes {
+		if watched && out.Kind == workbench.Tick {
+			out.Label, out.Pin, out.Wakes = workbench.CronLabel, pinned, min(out.Wakes, 1)
+		} else if watched && out.Kind == workbench.Hangup {
+			out.Label, out.Pin = workbench.HangupLabel, pinned
+		}
+		if watched = false; out.Client > maxClients || wakes > workbench.MaxWakes {
 			return script, share.Oversized
 		}
 		script.Inputs = append(script.Inputs, out)

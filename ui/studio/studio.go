@@ -16,6 +16,7 @@ import (
 	"github.com/redglass/redglass/ui/player"
 	"github.com/redglass/redglass/ui/workbench"
 	"github.com/redglass/redglass/visualize"
+	"github.com/redglass/redglass/visualize/mechanism"
 	"github.com/redglass/redglass/visualize/recorder"
 )
 
@@ -130,7 +131,7 @@ func (s *Studio) machine() *world.Machine {
 func (s *Studio) drawStill() {
 	defer s.survive()
 	if node := s.machine().Node; node != nil {
-		s.recorder.Server = node.Server
+		s.recorder.Use(mechanism.Source{Node: node})
 		s.Player.Still = s.recorder.Still(s.db, s.key, s.window)
 	}
 }
@@ -148,7 +149,8 @@ func (s *Studio) observe(name string) {
 	if !s.watching || m == nil || m.Node == nil {
 		return
 	}
-	s.node, s.recorder.Server = name, m.Node.Server
+	s.node = name
+	s.recorder.Use(mechanism.Source{Node: m.Node})
 	m.Node.Trace.Attach(trace.ObserverFunc(func(step trace.Step) {
 		defer s.survive()
 		s.recorder.Observe(step)

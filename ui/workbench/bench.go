@@ -55,7 +55,9 @@ type Bench struct {
 	storing int           // batches that are out, an earlier node's included
 	pending []*disk.Batch // this node's
 	// files stands in for the host's disk, in a replay of a node that had one.
-	files   *disk.Simulated
+	files *disk.Simulated
+	// mirror is a copy of the files on the host's disk, while they are small.
+	mirror  *disk.Simulated
 	journal journal
 	stored  bool // a batch has been reported since the last drain
 	exited  bool
@@ -122,7 +124,10 @@ func (b *Bench) Restart(p *page.Page, options engine.Options, d Disk) error {
 	b.Node, b.Options, b.disk, b.exited = node, given, d, false
 	b.now, b.lead = node.Now(), node.Now()-p.Now
 	b.keys.stale, b.focus.drawn = true, stamp{}
-	b.pending = nil
+	b.pending, b.mirror = nil, nil
+	if b.Recorder.Use(b.Source()); d != nil {
+		b.mirror = new(disk.Simulated)
+	}
 	b.journal.begin(Script{Seed: given.Seed, Start: b.now, Settings: given.Settings, Hosted: options.HostKeepsFiles})
 	b.drain()
 	return nil
@@ -157,7 +162,7 @@ func (b *Bench) drain() {
 			b.storing++
 			b.disk(batch, func(_ *disk.Batch, err error) {
 				if b.storing--; node == b.Node {
-					b.report(batch, err)
+					b.background(sleepLabel, func() { b.report(batch, err) })
 				}
 			})
 		}
@@ -174,6 +179,7 @@ func (b *Bench) report(batch *disk.Batch, err error) {
 	i := slices.Index(b.pending, batch)
 	b.pending, b.stored = slices.Delete(b.pending, i, i+1), true
 	b.journal.noteFiles(batch)
+	b.reflect(batch, err)
 	if b.note(Input{Kind: Stored, Client: i}); err != nil {
 		b.journal.close() // a replay's disk does not fail
 	}
@@ -196,10 +202,10 @@ func (b *Bench) Run(p *page.Page) {
 	}
 	b.tick()
 	for b.files != nil && len(b.pending) > 0 && !b.exited {
-		b.Apply(Input{Kind: Stored})
+		b.background(sleepLabel, func() { b.Apply(Input{Kind: Stored}) })
 	}
 	if b.stored {
-		b.Apply(Input{Kind: Drain})
+		b.background(sleepLabel, func() { b.Apply(Input{Kind: Drain}) })
 	}
 	b.deliver()
 	b.Recorder.Width = b.Player.Width(p)
@@ -218,6 +224,7 @@ func (b *Bench) Run(p *page.Page) {
 func (b *Bench) Animate(p *page.Page) {
 	b.keys.advance(p, b.DB(), b.stamp())
 	b.refreshStill()
+	b.refreshMechanism(p)
 	b.Player.Advance(p)
 	if b.fault != "" {
 		p.Fault(b.fault)

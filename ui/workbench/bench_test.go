@@ -11,6 +11,7 @@ import (
 	"github.com/redglass/redglass/ui/page"
 	"github.com/redglass/redglass/ui/page/pagetest"
 	"github.com/redglass/redglass/visualize"
+	"github.com/redglass/redglass/visualize/mechanism"
 	"github.com/redglass/redglass/visualize/recorder"
 )
 
@@ -102,9 +103,13 @@ func TestTheKeyListFindsOneKeyAmongManyAndMovesNoBucket(t *testing.T) {
 func TestABugInAViewDoesNotCostTheCommand(t *testing.T) {
 	p := page.New(nil)
 	b := Scratch(p, 0)
-	b.Recorder.Mechanisms = []recorder.Mechanism{{Follow: func(trace.Step) visualize.Scene { panic("oops") }}}
+	b.Recorder.Mechanisms = []recorder.Mechanism{{Name: "broken", View: brokenView{}}}
 	b.Present("SET k v")
 	if b.DB().Keys.Len() != 1 || b.fault != "oops" {
 		t.Errorf("%d keys, and the fault is %q", b.DB().Keys.Len(), b.fault)
 	}
 }
+
+type brokenView struct{ mechanism.View }
+
+func (brokenView) Follow(trace.Step, bool) visualize.Scene { panic("oops") }

@@ -80,7 +80,10 @@ func (c *Client) fail(reply string) {
 }
 
 // Reconnect implements [console.Link].
-func (c *Client) Reconnect() { c.bench.Apply(Input{Kind: Hangup, At: c.bench.now, Client: c.index}) }
+func (c *Client) Reconnect() {
+	b := c.bench
+	b.background(HangupLabel, func() { b.Apply(Input{Kind: Hangup, At: b.now, Client: c.index}) })
+}
 
 func (c *Client) deliver() {
 	if c.Client == nil {

@@ -31,6 +31,9 @@ type focus struct {
 	pinned bool
 	drawn  stamp
 	width  int
+	// at is the moment of a mechanism's still, and behind tells that work has gone unrecorded since the last scene.
+	at     [2]int64
+	behind bool
 }
 
 // A Take is the Detail of a bench's scene: what the recorder saw, and where the input lies in the journal.
@@ -52,17 +55,23 @@ func Label(command cli.Command) string {
 func (b *Bench) watch(in Input) {
 	b.now = max(b.now, in.At)
 	before := b.Mark()
-	b.Recorder.Server, b.Recorder.Pin = b.Node.Server, in.Pin
+	b.Recorder.Pin = in.Pin
+	recording := b.record(func() { b.apply(in) })
+	b.Player.Add(&player.Scene{Label: in.Label, Frames: recording.Frames, Detail: Take{recording, before, b.Mark()}})
+}
+
+// record returns what the recorder saw of work, which attaches the observer.
+func (b *Bench) record(work func()) recorder.Recording {
 	b.observer = trace.ObserverFunc(func(step trace.Step) {
 		defer b.survive()
 		if b.fault == "" {
 			b.Recorder.Observe(step)
 		}
 	})
-	b.apply(in)
+	work()
 	b.observer = nil
-	recording := b.Recorder.Take()
-	b.Player.Add(&player.Scene{Label: in.Label, Frames: recording.Frames, Detail: Take{recording, before, b.Mark()}})
+	defer b.survive()
+	return b.Recorder.Take()
 }
 
 // survive keeps a bug in a view from ending the command that it was drawing. Views only read, so the node is sound.
@@ -98,6 +107,9 @@ func (b *Bench) ShownKey() (name string, ok bool) {
 }
 
 func (b *Bench) show(s subject, window visualize.Window) {
+	if is := recorder.IsMechanism(window.View); is || recorder.IsMechanism(b.focus.window.View) {
+		b.focus.pinned = is // or the next command would take it away
+	}
 	b.focus.subject, b.focus.window = s, window
 	b.drawStill()
 	b.pin(b.focus.pinned)
@@ -107,7 +119,6 @@ func (b *Bench) drawStill() {
 	defer b.survive()
 	f := &b.focus
 	f.drawn, f.width = b.stamp(), b.Recorder.Width
-	b.Recorder.Server = b.Node.Server
 	b.Player.Still = b.Recorder.Still(f.db, f.key, f.window)
 }
 
@@ -171,10 +182,10 @@ func (b *Bench) pin(on bool) {
 	switch b.focus.pinned = on; {
 	case on && b.Player.Frame() != nil:
 		*pin = recorder.Pin{Key: b.shown().key, View: b.Player.Frame().Window.View}
-		if pin.View == recorder.Keyspace {
+		if pin.View == recorder.Keyspace || recorder.IsMechanism(pin.View) {
 			pin.Key = nil
 		}
-	case pin.View == recorder.Keyspace:
+	case pin.View == recorder.Keyspace || recorder.IsMechanism(pin.View):
 		*pin = recorder.Pin{}
 	default:
 		pin.Key = nil
@@ -200,13 +211,6 @@ func (b *Bench) renderStageTools(p *page.Page) g.Node {
 		p.Button("bench.pin", func() { b.pin(!b.focus.pinned) },
 			h.ID("pin"), page.Pressed(b.focus.pinned), h.Title(p.Text("bench.pin-help"))),
 	}
-}
-
-// RenderMechanisms is the list of views of the server as a whole, for a sidebar.
-func (b *Bench) RenderMechanisms(p *page.Page) g.Node {
-	current := b.Player.Still != nil && b.focus.key == nil
-	return page.Section(p.T("bench.server"), h.Ul(h.Class("menu"),
-		h.Li(p.Button("bench.keyspace", b.ShowKeyspace, g.If(current, h.Aria("current", "true"))))))
 }
 
 func (b *Bench) renderCommandFacts(p *page.Page) g.Node {

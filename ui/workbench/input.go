@@ -90,6 +90,9 @@ func (b *Bench) apply(in Input) {
 	if in.Wakes > 0 {
 		in.At = b.Node.NextWake().UnixMilli()
 	}
+	if in.Kind != Feed {
+		b.Node.Trace.Attach(b.observer)
+	}
 	b.Node.Advance(time.UnixMilli(in.At))
 	c := b.Clients[in.Client]
 	switch {
@@ -145,17 +148,18 @@ const (
 
 // tick fires the timers that are due, each at its own time, so that a replay does not depend on when turns came.
 func (b *Bench) tick() {
+	tick := func(in Input) { b.background(CronLabel, func() { b.Apply(in) }) }
 	if b.now-b.Node.NextWake().UnixMilli() > catchUp {
-		b.Apply(Input{Kind: Tick, At: b.now - catchUp})
+		tick(Input{Kind: Tick, At: b.now - catchUp})
 	}
 	for wakes := 0; !b.exited; wakes++ {
 		switch due := b.Node.NextWake().UnixMilli(); {
 		case due > b.now:
 			return
 		case due <= b.Node.Now() || wakes == wakesPerTurn: // background work gets one step a turn
-			b.Apply(Input{Kind: Tick, At: b.now})
+			tick(Input{Kind: Tick, At: b.now})
 			return
 		}
-		b.Apply(Input{Kind: Tick, Wakes: 1})
+		tick(Input{Kind: Tick, Wakes: 1})
 	}
 }

@@ -36,12 +36,13 @@ type Recorder struct {
 	// Width is that of the stage in CSS pixels, or 0.
 	Width int
 	Pin   Pin
-	// Mechanisms are further views, which are offered every step, inside a command or not.
+	// Mechanisms are offered every step, inside a command or not. [Recorder.Use] sets them.
 	Mechanisms []Mechanism
 
 	recording        Recording
 	shots            []shot
 	values, keyspace reel
+	server           reel
 	call             call
 	spent            int
 	tallies          tally.Book
@@ -51,15 +52,9 @@ type Recorder struct {
 type Pin struct {
 	// Key, unless it is nil, leaves out the steps in other keys.
 	Key []byte
-	// View is the picture to use wherever it suits. Keyspace leaves out the steps inside values.
+	// View is the picture to use wherever it suits. Keyspace leaves out the steps inside values, and a mechanism
+	// those of every other view.
 	View string
-}
-
-// A Mechanism is a view of something other than a key.
-type Mechanism struct {
-	View string
-	// Follow returns the scene of a step, whose Draw also sets the frame's subject and title.
-	Follow func(trace.Step) v.Scene
 }
 
 // A Recording is what happened between two calls of [Recorder.Take].
@@ -90,26 +85,26 @@ func (r *Recorder) Take() Recording {
 		r.call = call{}
 		r.Server.Trace.Mute(false)
 	}
+	r.endTurn()
 	recording := r.recording
 	recording.Work = r.keyspace.work
 	if r.values.drawn > 0 {
 		recording.Work = r.values.work
 	}
+	recording.Work = append(recording.Work, r.server.work...)
 	for _, s := range r.shots {
 		if !s.minor || r.values.drawn == 0 {
 			recording.Frames = append(recording.Frames, s.Frame)
 		}
 	}
-	r.recording, r.shots, r.values, r.keyspace, r.spent = Recording{}, nil, reel{}, reel{}, 0
+	r.recording, r.shots, r.values, r.keyspace, r.server, r.spent = Recording{}, nil, reel{}, reel{}, reel{}, 0
 	return recording
 }
 
 // Observe implements [trace.Observer].
 func (r *Recorder) Observe(step trace.Step) {
-	for _, m := range r.Mechanisms {
-		if scene := m.Follow(step); r.values.admit(scene) {
-			r.shoot(v.NewFrame(m.View, r.Width), scene.Draw, false)
-		}
+	if r.offer(step) {
+		return
 	}
 	switch step := step.(type) {
 	case server.Started:

@@ -185,16 +185,3 @@ func TestAFalsePositiveIsCalledOne(t *testing.T) {
 		t.Errorf("%d of %d false positives are called so", got, yes)
 	}
 }
-
-func TestAMechanismIsOfferedEveryStep(t *testing.T) {
-	b := newBench(t, 1)
-	b.Mechanisms = []Mechanism{{View: "clients", Follow: func(step trace.Step) (scene v.Scene) {
-		if _, ok := step.(server.Received); ok {
-			scene.Draw = func(f *v.Frame) { f.Caption = v.Literal("received") }
-		}
-		return scene
-	}}}
-	if told := captions(b.record("PING")); told != "clients: received\n" {
-		t.Errorf("got %q", told)
-	}
-}

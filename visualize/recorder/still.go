@@ -14,9 +14,16 @@ const Keyspace = keyspaceview.Name
 func Views(value *object.Object) []string { return append(valueview.Views(value), Keyspace) }
 
 // Still draws a key at rest, in the window's view if that suits it. If key is nil or missing it draws the database.
+// A window on a mechanism needs no key.
 func (r *Recorder) Still(db int, key []byte, window v.Window) *v.Frame {
 	s, width := r.Server, r.Width
 	defer s.Trace.Attach(s.Trace.Attach(nil))
+	if m := r.mechanism(window.View); m != nil {
+		f := v.NewFrame(m.Name, width)
+		f.Window = window
+		m.Still(f)
+		return f
+	}
 	e := s.Space.DBs[db].Keys.Peek(key)
 	if key == nil || e == nil || window.View == Keyspace {
 		f := v.NewFrame(Keyspace, width)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/redglass/redglass/engine"
+	"github.com/redglass/redglass/engine/config"
+	"github.com/redglass/redglass/engine/eviction"
 )
 
 // A workload is command templates, named for the view that they are sure to reach.
@@ -18,9 +20,14 @@ type workload struct {
 	setup, templates []string
 }
 
-func workloads(t testing.TB) (all []workload) {
+func workloads(t testing.TB) []workload {
 	t.Helper()
-	source, err := os.ReadFile("testdata/workloads.txt")
+	return workloadsIn(t, "testdata/workloads.txt")
+}
+
+func workloadsIn(t testing.TB, file string) (all []workload) {
+	t.Helper()
+	source, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,6 +54,8 @@ func (w workload) commands(seed uint64, count int) (commands [][]string) {
 			return pick("a", "user:", "", " ", "用户名称很长很长很长很长很长", "\x00\xff\n\"", "<b>{0}`**", "🙂🙂🙂", "WWWWWWWWWWWWWWWW",
 				strings.Repeat("x", 249), strings.Repeat("长", 100)) + pick("", "1", "2")
 		},
+		"%p": func() string { return pick(eviction.PolicyNames()...) },
+		"%e": func() string { return "for i=1,3*ARGV[1] do redis.call('set','k:'..i,1,'px',i*i) end" },
 		"%n": func() string { return strconv.Itoa(random.IntN(60)) },
 		"%c": func() string { return strconv.Itoa(random.IntN(5)) },
 		"%i": func() string { return strconv.FormatInt(int64(random.Uint64())>>random.IntN(64), 10) },
@@ -80,7 +89,8 @@ type bench struct {
 
 func newBench(t testing.TB, seed byte) bench {
 	t.Helper()
-	node, err := engine.New(engine.Options{Seed: [32]byte{seed}, Now: time.UnixMilli(1_700_000_000_000)})
+	node, err := engine.New(engine.Options{Seed: [32]byte{seed}, Now: time.UnixMilli(1_700_000_000_000),
+		Settings: []config.Pair{{Name: "enable-debug-command", Value: "yes"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
