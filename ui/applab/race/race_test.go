@@ -1,0 +1,150 @@
+package race
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/redglass/redglass/ui/applab"
+	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/ui/page/pagetest"
+)
+
+func settle(t testing.TB, open func() page.Route, settings string) (*lab, applab.Settings) {
+	t.Helper()
+	query, _ := url.ParseQuery(settings)
+	l := open().(*route).lab
+	s := l.switches.Read(query)
+	if len(l.switches.Query(s)) != len(query) {
+		t.Fatalf("%s has no such settings as %s", l.name, settings)
+	}
+	return l, s
+}
+
+func found(t *table) string {
+	var ids []string
+	for _, f := range t.findings {
+		ids = append(ids, strings.TrimPrefix(f.ID, "app."))
+	}
+	return strings.Join(ids, " ")
+}
+
+func visit(t *testing.T, open func() page.Route, query string) *pagetest.Tab {
+	return pagetest.Show(t, func(p *page.Page) page.Route { p.Query, _ = url.ParseQuery(query); return open() })
+}
+
+func TestEachFaultAppearsAndGoesAwayWithItsRemedy(t *testing.T) {
+	for _, c := range []struct {
+		lab                   func() page.Route
+		settings, story, want string
+	}{
+		{Lock, "", "crash", "deadlock"},
+		{Lock, "acquire=set", "crash", "exclusive"},
+		{Lock, "acquire=set&watchdog=on", "crash", "exclusive"},
+		{Lock, "", "late", "wrong-lock"},
+		{Lock, "release=check", "late", "exclusive"},
+		{Lock, "release=check", "gap", "wrong-lock"},
+		{Lock, "release=script", "gap", "exclusive"},
+		{Lock, "release=script", "slow", "update-lost"},
+		{Lock, "release=script&watchdog=on", "slow", "exclusive"},
+		{Lock, "release=script&watchdog=on", "pause", "update-lost"},
+		{Lock, "release=script&fencing=on", "pause", "two-holders fenced"},
+		{Redlock, "", "failover", "update-lost"},
+		{Redlock, "fencing=on", "failover", "two-holders fenced"},
+		{Redlock, "nodes=wait", "failover", "exclusive"},
+		{Redlock, "nodes=five", "lose", "exclusive"},
+		{Redlock, "nodes=five", "tie", "exclusive"},
+		{Redlock, "nodes=five", "reboot", "update-lost"},
+		{Redlock, "nodes=five&fsync=on", "reboot", "exclusive"},
+		{Redlock, "nodes=five&fsync=on", "jump", "update-lost"},
+		{Redlock, "nodes=five&fencing=on", "jump", "two-holders fenced"},
+		{Redlock, "nodes=five", "slow", "update-lost"},
+		{Consistency, "rival=writer", "between", "stale"},
+		{Consistency, "rival=writer&policy=after", "between", "uncached"},
+		{Consistency, "policy=first", "straddle", "stale"},
+		{Consistency, "policy=double", "straddle", "uncached"},
+		{Consistency, "policy=after", "straddle", "uncached"},
+		{Consistency, "policy=after", "stall", "stale"},
+		{Consistency, "policy=double", "stall", "stale"},
+		{Consistency, "policy=double&expiry=on", "stall", "stale-for"},
+		{Consistency, "policy=version&expiry=on", "stall", "consistent"},
+	} {
+		l, s := settle(t, c.lab, c.settings)
+		table := l.begin(s)
+		table.tell(table.stories[slices.IndexFunc(table.stories, func(s story) bool { return s.name == c.story })].script)
+		if got := found(table); got != c.want || table.Fault != nil {
+			t.Errorf("%s?%s, %s: %v ends in %q (%v), want %q", l.name, c.settings, c.story, table.moves, got, table.Fault, c.want)
+		}
+		tab := visit(t, c.lab, c.settings) // which fails on any word that the catalogue lacks
+		tab.Click("app.story-" + c.story)
+		tab.Wait(maxMoves * paceMillis)
+	}
+}
+
+func TestALockThatReachedTheReplicaSurvivesTheFailover(t *testing.T) {
+	for _, settings := range []string{"", "nodes=wait"} {
+		l, s := settle(t, Redlock, settings)
+		table := l.begin(s)
+		if table.tell("A:read fail B* A* B*"); found(table) != "exclusive" || table.cards[2].value != "120" {
+			t.Errorf("%s: %v ends in %q with %v", settings, table.moves, found(table), table.cards)
+		}
+	}
+}
+
+func TestTheSurveyCountsStaleOrders(t *testing.T) {
+	for settings, want := range map[string][2]int{
+		"":                            {1, 10},
+		"rival=writer":                {2, 6},
+		"policy=first":                {6, 10},
+		"policy=after":                {1, 10},
+		"policy=after&entry=warm":     {0, 3},
+		"policy=version":              {0, 10},
+		"policy=version&rival=writer": {0, 6},
+	} {
+		l, s := settle(t, Consistency, settings)
+		if bad, all := l.survey(s); [2]int{bad, all} != want {
+			t.Errorf("%s: %d of %d orders end stale, want %v", settings, bad, all, want)
+		}
+	}
+}
+
+func TestFencingLosesNoUpdateInAnyOrder(t *testing.T) {
+	moves := strings.Fields("A A A A B B B B wait pause crash cut fail lose split reboot jump")
+	for settings, open := range map[string]func() page.Route{
+		"fencing=on&watchdog=on": Lock, "fencing=on": Redlock, "fencing=on&nodes=wait": Redlock, "fencing=on&nodes=five": Redlock,
+	} {
+		l, s := settle(t, open, settings)
+		rapid.Check(t, func(t *rapid.T) {
+			table := l.begin(s, rapid.SliceOfN(rapid.SampledFrom(moves), 15, 40).Draw(t, "moves")...)
+			if strings.Contains(found(table), "update-lost") || table.Fault != nil {
+				t.Fatalf("%s: %s (%v)", settings, found(table), table.Fault)
+			}
+		})
+	}
+}
+
+func TestTheLearnerOrdersUndoesAndSwitches(t *testing.T) {
+	tab := visit(t, Lock, "")
+	for _, move := range []string{"A", "crash", "A", "B"} {
+		tab.Click("move-" + move)
+	}
+	tab.Expect("SETNX lock B 0")
+	tab.Expect("Deadlock.")
+	tab.Click("app.undo")
+	tab.Click("app.undo")
+	tab.Expect("Your move.")
+	tab.Click("app.story-crash")
+	tab.Wait(5000)
+	tab.Expect("Deadlock.")
+	tab.Event("input", "app.acquire-set", "on")
+	tab.Expect("One at a time.")
+}
+
+func TestALinkHoldsOnlyMovesThatCanBeMade(t *testing.T) {
+	visit(t, Lock, "moves=A+nonsense+crash+crash&acquire=<b>").Expect("Deadlock.")
+	visit(t, Consistency, "story=stall").Expect("Stale.")
+	visit(t, Lock, "moves="+strings.Repeat("wait+", 10*maxMoves)).Expect("120 moves")
+}
