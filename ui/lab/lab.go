@@ -7,12 +7,30 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/redglass/redglass/ui/applab/race"
+	"github.com/redglass/redglass/ui/applab/timed"
 	"github.com/redglass/redglass/ui/page"
 )
 
 // shelves is the one list of labs.
 func shelves() []shelf {
-	return []shelf{}
+	return []shelf{
+		{"caching", []*entry{
+			{name: "avalanche", make: timed.Avalanche},
+			{name: "breakdown", make: timed.Breakdown},
+			{name: "penetration", make: timed.Penetration},
+			{name: "warm-up", make: timed.WarmUp},
+			{name: "consistency", make: race.Consistency},
+		}},
+		{"coordination", []*entry{
+			{name: "lock", make: race.Lock},
+			{name: "redlock", make: race.Redlock},
+			{name: "oversell", make: timed.Oversell},
+			{name: "queues", make: timed.Queues},
+			{name: "delay-queue", make: timed.DelayQueue},
+			{name: "rate-limit", make: timed.RateLimit},
+		}},
+	}
 }
 
 // A shelf is a group of labs, with the catalogue entries "lab.shelf-NAME" and "lab.shelf-NAME-about".
