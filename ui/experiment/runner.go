@@ -248,7 +248,7 @@ func (r *Runner) start(node string, settings []string) error {
 	conf := []byte("enable-debug-command yes\n")
 	for _, word := range settings {
 		word, ends := strings.CutSuffix(word, ";")
-		if conf = append(resp.AppendQuoted(conf, []byte(word)), ' '); ends {
+		if conf = append(conf, cli.Quote([]byte(word))+" "...); ends {
 			conf = append(conf, '\n')
 		}
 	}

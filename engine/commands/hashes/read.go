@@ -144,7 +144,7 @@ func hscan(c *server.Call) error {
 		}
 	}
 	if table := h.Table(); table != nil {
-		return page.Reply(scan.Walk(&page, table, 2, func(e *dict.Entry[sds.String]) { add(h.FieldOf(e)) }))
+		return page.Reply(scan.Walk(&page, table, func(e *dict.Entry[sds.String]) { add(h.FieldOf(e)) }))
 	}
 	for f := range h.Walk {
 		if page.Matches(f.Name.Bytes(&scratch)) {

@@ -59,7 +59,7 @@ func scanKeys(c *server.Call) error {
 	if err != nil {
 		return err
 	}
-	return page.Reply(scan.Walk(&page, c.DB().Keys, 1, func(e *keyspace.Entry) {
+	return page.Reply(scan.Walk(&page, c.DB().Keys, func(e *keyspace.Entry) {
 		if !c.ExpireIfDue(e, server.ToRead) && (page.Type == nil || server.Is(page.Type, e.Value.Type().String())) {
 			page.Add(e.Key.Bytes())
 		}

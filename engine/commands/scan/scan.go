@@ -79,13 +79,12 @@ func (s *Scan) Add(item []byte) {
 	s.items++
 }
 
-// Walk visits the matching entries of the next buckets, until it has seen COUNT items, and returns the next cursor.
-// width is how many items an entry stands for: 2 for a field and its value.
-func Walk[V any](s *Scan, table *dict.Dict[V], width int, visit func(*dict.Entry[V])) (next uint64) {
+// Walk visits the matching entries of the next buckets, until it has seen COUNT of them, and returns the next cursor.
+func Walk[V any](s *Scan, table *dict.Dict[V], visit func(*dict.Entry[V])) (next uint64) {
 	seen := 0
 	for bucketsLeft := s.count * dict.EmptyVisits; bucketsLeft >= 0 && seen < s.count; bucketsLeft-- {
 		s.cursor = table.Scan(s.cursor, func(e *dict.Entry[V]) {
-			seen += width
+			seen++
 			if s.Matches(e.Key.Bytes()) {
 				visit(e)
 			}

@@ -146,7 +146,7 @@ func sscan(c *server.Call) error {
 		return err
 	}
 	if table := set.Table(); table != nil {
-		return page.Reply(scan.Walk(&page, table, 1, func(e *dict.Entry[struct{}]) { page.Add(e.Key.Bytes()) }))
+		return page.Reply(scan.Walk(&page, table, func(e *dict.Entry[struct{}]) { page.Add(e.Key.Bytes()) }))
 	}
 	var scratch listpack.Scratch
 	for member := range set.All() {

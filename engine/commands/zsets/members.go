@@ -186,7 +186,7 @@ func zscan(c *server.Call) error {
 	}
 	var digits [number.MaxFloatLen]byte
 	if table := z.Table(); table != nil {
-		return page.Reply(scan.Walk(&page, table, 2, func(e *dict.Entry[*skiplist.Node]) {
+		return page.Reply(scan.Walk(&page, table, func(e *dict.Entry[*skiplist.Node]) {
 			page.Add(e.Key.Bytes())
 			page.Add(appendScanScore(digits[:0], e.Value.Score()))
 		}))
