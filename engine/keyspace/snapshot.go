@@ -42,6 +42,9 @@ func (s *Space) BeginSnapshot(save SaveFunc) *Snapshot {
 // Snapshotting reports whether a snapshot is running.
 func (s *Space) Snapshotting() bool { return s.snapshot != nil }
 
+// Epoch is that of the latest snapshot.
+func (s *Space) Epoch() [2]uint8 { return s.epoch }
+
 // nextEpoch clears all marks when the counter wraps, since abandoned snapshots leave old ones behind.
 func (s *Space) nextEpoch() {
 	next := binary.LittleEndian.Uint16(s.epoch[:]) + 1

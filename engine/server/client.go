@@ -56,6 +56,8 @@ type Client struct {
 	// Created and LastActive are in Unix milliseconds.
 	Created, LastActive int64
 	LastCommand         *Command
+	// Commands have come in so many Reads, which are fewer if the client pipelines.
+	Commands, Reads int64
 	// WriteOffset is the server's Offset after this client's last write.
 	WriteOffset int64
 	// LogPosition is the same for the AOF.

@@ -96,6 +96,9 @@ func (c *Conn) Out() *resp.Writer {
 	return &c.out
 }
 
+// Pending returns the bytes written and not yet sent, for reading only.
+func (c *Conn) Pending() []byte { return c.out.Buf[c.sent:] }
+
 // Backlog returns the number of bytes written and not yet sent.
 func (c *Conn) Backlog() int { return len(c.out.Buf) - c.sent }
 

@@ -10,6 +10,9 @@ import (
 // Receive implements [Peer]. Whole commands run straight from data, and only the remainder is copied.
 func (c *Client) Receive(data []byte) {
 	c.LastActive = c.server.Now()
+	if c.Reads++; c.server.Trace.On() {
+		c.server.Trace.Emit(Fed{c, data})
+	}
 	switch {
 	case c.running: // a busy script is polling, and its arguments may point into the query buffer
 		c.query = append(c.query, data...)
@@ -61,6 +64,7 @@ func (c *Client) runCommands(input []byte) (used int) {
 			break
 		}
 		if len(args) > 0 {
+			c.Commands++
 			c.Run(args)
 		}
 		if c.Consumed != nil {

@@ -2,6 +2,12 @@ package server
 
 import "github.com/redglass/redglass/engine/keyspace"
 
+// Fed is the step in which bytes from a client were about to be parsed.
+type Fed struct {
+	Client *Client
+	Data   []byte
+}
+
 // Received is the step in which a client's command was read, before any check.
 // Retried tells that a blocked command is running again.
 type Received struct {

@@ -6,9 +6,12 @@ import (
 	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/engine/trace"
 	v "github.com/redglass/redglass/visualize"
+	"github.com/redglass/redglass/visualize/clientsview"
+	"github.com/redglass/redglass/visualize/diskview"
 	"github.com/redglass/redglass/visualize/evictionview"
 	"github.com/redglass/redglass/visualize/expiryview"
 	"github.com/redglass/redglass/visualize/mechanism"
+	"github.com/redglass/redglass/visualize/pubsubview"
 )
 
 // A Mechanism is a view of the server as a whole.
@@ -24,11 +27,16 @@ func mechanismsOf(node mechanism.Source) []Mechanism {
 	return []Mechanism{
 		{expiryview.Name, expiryview.New(node), true},
 		{evictionview.Name, evictionview.New(node), true},
+		{diskview.Name, diskview.New(node), true},
+		{clientsview.Name, clientsview.New(node), false},
+		{pubsubview.Name, pubsubview.New(node), false},
 	}
 }
 
 // MechanismNames returns the names of the views of the server as a whole.
-func MechanismNames() []string { return []string{expiryview.Name, evictionview.Name} }
+func MechanismNames() []string {
+	return []string{expiryview.Name, evictionview.Name, diskview.Name, clientsview.Name, pubsubview.Name}
+}
 
 // IsMechanism reports whether a view is among MechanismNames.
 func IsMechanism(view string) bool { return slices.Contains(MechanismNames(), view) }

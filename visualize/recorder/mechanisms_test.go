@@ -155,9 +155,10 @@ func TestWatchingAMechanismChangesNothing(t *testing.T) {
 
 func TestMechanismsTellTheirStories(t *testing.T) {
 	const (
-		lru  = "CONFIG SET maxmemory-policy allkeys-lru; SET old 1; WAIT-FOR 9000; SET new 1; "
-		lfu  = "CONFIG SET maxmemory-policy allkeys-lfu; SET k v; "
-		dead = "DEBUG SET-ACTIVE-EXPIRE 0; SET k v PX 5; SET l v EX 9; WAIT-FOR 100; "
+		lru    = "CONFIG SET maxmemory-policy allkeys-lru; SET old 1; WAIT-FOR 9000; SET new 1; "
+		lfu    = "CONFIG SET maxmemory-policy allkeys-lfu; SET k v; "
+		logged = "CONFIG SET appendonly yes; SET k v; "
+		dead   = "DEBUG SET-ACTIVE-EXPIRE 0; SET k v PX 5; SET l v EX 9; WAIT-FOR 100; "
 	)
 	for _, c := range []struct{ pin, lines, want string }{
 		{"", lru + "SQUEEZE", "eviction: Evict the pool's best: old, idle for 9 s. This time exact LRU"},
@@ -173,6 +174,23 @@ func TestMechanismsTellTheirStories(t *testing.T) {
 		{"expiry", dead + "DEBUG SET-ACTIVE-EXPIRE 1; WAIT-FOR 100", "Round 2 deletes 0 of 1"},
 		{"expiry", "SET k v EX 1", "k gets a deadline. The expiry table holds it as a moment, 1700000001000"},
 		{"expiry", "SET k v EX 1; PERSIST k", "k leaves the expiry table"},
+		{"", "SET k v; BGSAVE", "disk: The snapshot is whole. It is synced and only then renamed to dump.rdb"},
+		{"disk", logged + "INCRBYFLOAT f 0.5", "not what was typed: SET f 0.5 KEEPTTL"},
+		{"disk", logged + "SET l v; WAIT-FOR 1000", "fsync() flushes the page cache"},
+		{"disk", logged + "CONFIG SET appendfsync always; SET l v", "write(), then fsync() at once"},
+		{"disk", logged + "DEL none", "Nothing changed, so nothing is stored"},
+		{"disk", logged + "BGREWRITEAOF", "The manifest switches over"},
+		{"disk", "DEBUG POPULATE 99; CONFIG SET rdb-key-save-delay 99999; BGSAVE; SET key:7 new", "The parent changes key:7"},
+		{"", "1 BLPOP q 0", "clients: Nothing to take from q, so client 2 blocks"},
+		{"", "1 BLPOP q 0; 2 BLPOP q 0; RPUSH q x", "clients: The key is ready, so client 2 is served"},
+		{"", "WATCH k; 1 SET k v", "k changed while client 1 was watching"},
+		{"", "WATCH k; 1 SET k v; MULTI; EXEC", "EXEC answers nil and runs nothing"},
+		{"", "MULTI; GET; EXEC", "A command was refused"},
+		{"clients", "MULTI; INCR a; INCR b; EXEC", "EXEC runs command 2 of 2"},
+		{"clients", "INCR n + INCR n + INCR n", "3 replies in one write"},
+		{"clients", "BLPOP q 1; WAIT-FOR 1000", "The wait of client 1 is over"},
+		{"", "PUBLISH news hi", "pubsub: Nobody listens to news"},
+		{"", "1 SUBSCRIBE news; 2 PSUBSCRIBE n*; PUBLISH news hi", "n* matches, so client 3 gets a copy"},
 	} {
 		if story := newRoom(t, 1, c.pin).tell(c.lines); !strings.Contains(story, c.want) {
 			t.Errorf("%s never says %q:\n%s", c.lines, c.want, story)
