@@ -14,7 +14,7 @@ const (
 	// padding is the space between the stage's edges and its picture, both sides together.
 	padding = 30
 	// smallestFit is how far, in percent, a tall picture is shrunk before it scrolls instead.
-	smallestFit = 80
+	smallestFit = 70
 	longestMove = 600
 )
 
