@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/redglass/redglass/ui/clock"
 	"github.com/redglass/redglass/ui/page"
 	"github.com/redglass/redglass/ui/text"
 	"github.com/redglass/redglass/ui/workbench"
@@ -19,8 +20,11 @@ type demo struct {
 	beats []string
 }
 
+// featuredDemos is how many are listed until the user asks for more.
+const featuredDemos = 6
+
 func demos() []demo {
-	return []demo{
+	return append([]demo{
 		{"rehash", 11, []string{
 			"CONFIG SET hash-max-listpack-entries 0\nHSET cart apple 3 bread 1 cheese 2 dates 12\nHSET cart eggs 6",
 			"HGET cart eggs", "HSET cart flour 1", "HGET cart apple", "HGET cart dates",
@@ -39,7 +43,7 @@ func demos() []demo {
 				"\nSREM tags t4",
 			"SISMEMBER tags t1", "SISMEMBER tags t2", "SISMEMBER tags t3",
 		}},
-	}
+	}, mechanismDemos()...)
 }
 
 func numbered(prefix string, first, last int) string {
@@ -54,6 +58,7 @@ func numbered(prefix string, first, last int) string {
 type showing struct {
 	demo
 	bench *workbench.Bench
+	clock *clock.Clock
 	// ours is set while the console runs a beat. Any other command is the user's, who then has the stage.
 	ours bool
 }
@@ -62,19 +67,22 @@ func (pg *Playground) show(p *page.Page, d demo) {
 	s := &showing{demo: d, bench: workbench.Scratch(p, d.seed)}
 	s.bench.Console().Note("demo.welcome")
 	s.bench.OnInput = func(in workbench.Input) {
-		if in.Kind == workbench.Feed && !s.ours {
-			s.beats = nil
+		if in.Kind == workbench.Feed && !s.ours && s.beats != nil {
+			s.stop(p)
 		}
 	}
 	id := "demo." + d.name
-	pg.enter(p, s.bench, text.Say("demo.banner", text.Say(id), text.Say(id+"-about"))).demo = s
+	world := pg.enter(p, s.bench, text.Say("demo.banner", text.Say(id), text.Say(id+"-about")))
+	world.demo, s.clock = s, &world.clock
 }
 
 func (s *showing) advance(p *page.Page) {
 	console := s.bench.Console()
-	if len(s.beats) > 0 && console.Idle() && s.bench.Player.Finished(p) {
-		console.Enter(s.beats[0])
+	atRest := s.bench.Player.Still != nil && s.bench.ShownMechanism() != ""
+	if len(s.beats) > 0 && console.Idle() && (atRest || s.bench.Player.Finished(p)) {
+		beat := s.beats[0]
 		s.beats, s.ours = s.beats[1:], true
+		s.perform(p, beat)
 	}
 	s.bench.Advance(p)
 	s.ours = s.ours && !console.Idle()

@@ -15,6 +15,7 @@ func start(t *testing.T, name string) (tab *pagetest.Tab, pg *Playground) {
 		pg = New(stored.New(p, nil))
 		return pg
 	})
+	tab.Click("demo.more")
 	tab.Click("demo." + name)
 	return tab, pg
 }

@@ -18,6 +18,8 @@ type Playground struct {
 	scratch *scratch // nil while the stored world is on the bench
 	inbox   share.Inbox
 	greeted bool
+	// allDemos lists more than the featured ones.
+	allDemos bool
 }
 
 // New makes the route.
@@ -79,6 +81,7 @@ func (pg *Playground) Render(p *page.Page) g.Node {
 		return g.Group{heading, h.Div(h.Class(embed), page.Measure(embed), pg.bench().RenderStage(p, parts))}
 	}
 	parts.Sidebar, parts.Controls, parts.Clock = pg.renderDemos(p), pg.renderBranchButton(p), pg.renderClock(p)
+	parts.Tools = pg.renderFailures(p)
 	if pg.scratch == nil {
 		parts.Cover = pg.world.RenderObstacle(p.Button("store.scratch", func() { pg.show(p, demo{name: "blank"}) }))
 		parts.Attributes = pg.world.DropZone()
@@ -87,11 +90,16 @@ func (pg *Playground) Render(p *page.Page) g.Node {
 }
 
 func (pg *Playground) renderDemos(p *page.Page) g.Node {
+	listed := demos()
+	if !pg.allDemos {
+		listed = listed[:featuredDemos]
+	}
 	return page.Section(p.T("demo.heading"), h.Ul(h.Class("menu"),
-		g.Map(demos(), func(d demo) g.Node {
+		g.Map(listed, func(d demo) g.Node {
 			current := pg.scratch != nil && pg.scratch.demo != nil && pg.scratch.demo.name == d.name
 			return h.Li(p.Button("demo."+d.name, func() { pg.show(p, d) },
 				g.If(current, h.Aria("current", "true")), page.Icon("play")))
 		}),
+		g.If(!pg.allDemos, h.Li(p.Button("demo.more", func() { pg.allDemos = true }, page.Icon("forward")))),
 		h.Li(h.A(h.Href("#/workload"), page.Icon("play"), p.T("workload.title")))))
 }

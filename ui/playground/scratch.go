@@ -37,19 +37,26 @@ func (pg *Playground) enter(p *page.Page, bench *workbench.Bench, banner text.Ph
 	return s
 }
 
-// enterScript is enter for a bench that has yet to be replayed. It keeps a way back to the world on the page.
+// enterScript is enterChild for a bench that has yet to be replayed.
 func (pg *Playground) enterScript(p *page.Page, script workbench.Script, banner text.Phrase, arrived func(*scratch)) {
 	replay, err := rewind.Start(p, script)
 	if err != nil {
 		p.Warn("rewind.failed", err)
 		return
 	}
+	s := pg.enterChild(p, replay.Bench, banner)
+	s.replay, s.arrived = replay, arrived
+}
+
+// enterChild is enter with a way back to the world on the page.
+func (pg *Playground) enterChild(p *page.Page, bench *workbench.Bench, banner text.Phrase) *scratch {
 	parent := pg.scratch
 	if parent != nil {
 		parent.parent = nil // or branches of branches would hold on to any number of nodes
 	}
-	s := pg.enter(p, replay.Bench, banner)
-	s.parent, s.replay, s.arrived = parent, replay, arrived
+	s := pg.enter(p, bench, banner)
+	s.parent = parent
+	return s
 }
 
 // turnTo shows a scratch world, or the stored one if s is nil.

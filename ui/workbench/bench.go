@@ -212,6 +212,7 @@ func (b *Bench) Run(p *page.Page) {
 	for _, c := range b.Clients[1:] {
 		if !b.Waiting {
 			c.Console.Advance(p)
+			c.flush()
 		}
 	}
 	if b.reopenJournal(); b.files != nil && len(b.pending) > 0 && !b.exited {

@@ -24,9 +24,13 @@ type Client struct {
 	// Client is nil while there is no connection.
 	*server.Client
 	Console *console.Console
+	// Pipelines sends the commands of one turn in one write.
+	Pipelines bool
 
-	bench *Bench
-	index int
+	bench    *Bench
+	index    int
+	hidden   bool
+	gathered Input
 }
 
 // AddClient opens another console.
@@ -70,7 +74,7 @@ func (c *Client) Send(command cli.Command, behind int) {
 	if behind < watchedTail {
 		in.Label, in.Pin = Label(command), b.Recorder.Pin
 	}
-	b.Apply(in)
+	c.feed(in)
 }
 
 func (c *Client) fail(reply string) {
@@ -82,6 +86,7 @@ func (c *Client) fail(reply string) {
 // Reconnect implements [console.Link].
 func (c *Client) Reconnect() {
 	b := c.bench
+	c.flush()
 	b.background(HangupLabel, func() { b.Apply(Input{Kind: Hangup, At: b.now, Client: c.index}) })
 }
 

@@ -122,23 +122,29 @@ func (b *Bench) ScriptTo(mark Mark) (s Script, ok bool) {
 	return s, true
 }
 
-// Snapshot returns a script that starts from the node's present data and settings. It leaves out the passwords,
-// which the consoles could not give again, and the settings that would have the node look for other files.
+// Snapshot returns a script that starts from the node's present data and settings.
 func (b *Bench) Snapshot() Script {
 	dump, _ := b.Node.Store.Export(false)
 	s := Script{Seed: b.Options.Seed, Start: b.now, FromSnapshot: true, Files: []persist.File{{Name: "dump.rdb", Data: dump}}}
-	for _, setting := range b.Node.Config.All() {
-		if setting.Traits&(config.Immutable|config.Protected|config.Sensitive) == 0 && setting.Name != "appendonly" &&
-			(setting.Get() != setting.Default || setting.Name == "save") {
-			s.Settings = append(s.Settings, config.Pair{Name: setting.Name, Value: setting.Get()})
-		}
-	}
+	s.Settings = b.settings()
 	for i, c := range b.Clients {
 		if c.Client != nil && c.DB != 0 {
 			s.Inputs = append(s.Inputs, Input{Kind: Feed, At: b.now, Client: i, Data: resp.AppendCommand(nil, "SELECT", strconv.Itoa(c.DB))})
 		}
 	}
 	return s
+}
+
+// settings leaves out the passwords, which the consoles could not give again, and the settings that would have a node
+// look for other files.
+func (b *Bench) settings() (pairs []config.Pair) {
+	for _, setting := range b.Node.Config.All() {
+		if setting.Traits&(config.Immutable|config.Protected|config.Sensitive) == 0 && setting.Name != "appendonly" &&
+			(setting.Get() != setting.Default || setting.Name == "save") {
+			pairs = append(pairs, config.Pair{Name: setting.Name, Value: setting.Get()})
+		}
+	}
+	return pairs
 }
 
 // Begin starts a scratch bench as a script does. The caller goes on to Redo the script's inputs.

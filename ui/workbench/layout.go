@@ -14,8 +14,8 @@ type Parts struct {
 	Sidebar, Banner g.Node
 	// Cover takes the place of the picture, when there is something more urgent to say.
 	Cover g.Node
-	// Controls go beside the timeline, and Clock in the head of the console.
-	Controls, Clock g.Node
+	// Tools go beside the title, Controls beside the timeline, and Clock in the head of the console.
+	Tools, Controls, Clock g.Node
 	// Attributes go on the element around it all.
 	Attributes g.Node
 }
@@ -37,12 +37,7 @@ func (b *Bench) RenderStage(p *page.Page, parts Parts) g.Node {
 		Banner:   parts.Banner,
 		Cover:    parts.Cover,
 		Controls: parts.Controls,
-		Tools:    b.renderStageTools(p),
+		Tools:    g.Group{parts.Tools, b.renderStageTools(p)},
 		Vacant:   h.Div(h.Class("vacant"), h.H2(p.T("bench.vacant")), h.P(p.T("bench.vacant-help"))),
 	})
-}
-
-// RenderConsoles is the console.
-func (b *Bench) RenderConsoles(p *page.Page, tools ...g.Node) g.Node {
-	return b.Console().Render(p, p.T("console.title"), tools...)
 }
