@@ -150,7 +150,13 @@ func TestALinkShowsTheSamePictureAndLeavesTheStoreClosed(t *testing.T) {
 	for name, choose := range map[string]func(*browser){
 		"a step":  func(b *browser) { b.rewindTo("ZADD board 70 gus"); b.Click("stage-back") },
 		"a still": func(b *browser) { b.Click(visualize.IDOf("key", []byte("board"))); b.Click("view.dict") },
-		"a pin":   func(b *browser) { b.Click("bench.keyspace"); b.Click("bench.pin"); b.Run("ZCARD board") },
+		"a timer": func(b *browser) {
+			b.Click("view.expiry")
+			b.Run("SET soon v PX 900")
+			b.Wait(20_000)
+			b.Click("stage-back")
+		},
+		"a pin": func(b *browser) { b.Click("bench.keyspace"); b.Click("bench.pin"); b.Run("ZCARD board") },
 	} {
 		b := visit(t)
 		b.Click("demo.skiplist")

@@ -162,7 +162,8 @@ func (b *Bench) Spot() (later, step int, still string) {
 // GoTo pauses the stage at a Spot, or at the nearest that there is.
 func (b *Bench) GoTo(later, step int, still string) {
 	b.Player.Seek(len(b.Player.Scenes())-1-later, step)
-	b.pin(false)
+	view := b.ShownMechanism()
+	b.pin(view != "" && view == b.Recorder.Pin.View) // or it would not follow the clock
 	number, rest, found := strings.Cut(still, " ")
 	if db, _ := strconv.Atoi(number); found && db >= 0 && db < len(b.Node.Space.DBs) {
 		s := subject{db: db}
