@@ -46,7 +46,7 @@ func TestTheSyllabusIsCovered(t *testing.T) {
 	}
 }
 
-func TestEachLessonPredictsRunsAndAnswers(t *testing.T) {
+func TestEachLessonPredictsRunsSetsATaskAndAnswers(t *testing.T) {
 	for id, l := range lessons(t) {
 		var kinds []lesson.Kind
 		for _, step := range l.Steps {
@@ -55,7 +55,7 @@ func TestEachLessonPredictsRunsAndAnswers(t *testing.T) {
 			}
 		}
 		stated := slices.ContainsFunc(lesson.Experiment(l.Steps), func(s experiment.Step) bool { return s.Want != "" })
-		if !slices.Contains(kinds, lesson.Predict) || !stated || kinds[len(kinds)-1] != lesson.Answer {
+		if !slices.Contains(kinds, lesson.Predict) || !slices.Contains(kinds, lesson.Try) || !stated || kinds[len(kinds)-1] != lesson.Answer {
 			t.Errorf("%s is made of %q", id, kinds)
 		}
 	}

@@ -2,6 +2,7 @@ package course
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 
 	g "maragu.dev/gomponents"
@@ -13,7 +14,6 @@ import (
 	"github.com/redglass/redglass/ui/models"
 	"github.com/redglass/redglass/ui/page"
 	"github.com/redglass/redglass/ui/studio"
-	"github.com/redglass/redglass/ui/text"
 )
 
 // A part is a lesson's part with what the learner has made of it.
@@ -25,7 +25,9 @@ type part struct {
 	chosen int
 	// uncovered is set once an answer or a solution has been asked for.
 	uncovered bool
-	verdict   text.Phrase
+	// shortfall is why the last check of a task failed.
+	checked   bool
+	shortfall error
 	model     *models.Model
 }
 
@@ -112,21 +114,28 @@ func (pt *part) renderQuestion(p *page.Page, settled bool) g.Node {
 }
 
 func (r *reading) renderTask(p *page.Page, pt *part) g.Node {
-	check := func() {
-		var problem experiment.Problem
-		if pt.verdict = text.Say("course.task-done"); errors.As(r.studio.Runner.Play(pt.Check), &problem) {
-			pt.verdict = text.Say("course.task-undone", problem.What)
+	check := func() { pt.checked, pt.shortfall = true, r.studio.Runner.Play(pt.Check) }
+	solve := func() {
+		if r.studio.Strayed { // a solution starts from the lesson's state, not from the learner's attempt
+			r.rebuild(r.parts[:slices.Index(r.parts, pt)])
 		}
+		r.studio.Run(&pt.script)
+		check()
 	}
-	class := "wrong"
-	if pt.verdict.ID == "course.task-done" {
-		class = "right"
+	var verdict g.Node
+	if problem, failed := errors.AsType[experiment.Problem](pt.shortfall); failed {
+		verdict = h.P(h.Class("wrong"), p.T("course.task-undone"), g.Text(" "), p.Say(problem.What))
+	} else if pt.checked {
+		verdict = h.P(h.Class("right"), p.T("course.task-done"))
 	}
 	return pt.card(p,
-		h.Div(h.Class("actions"), pt.button(p, "course.check", check), g.If(!pt.uncovered, pt.uncover(p, "course.solution"))),
-		h.Div(h.Role("status"), g.Iff(pt.verdict.ID != "", func() g.Node { return h.P(h.Class(class), p.Say(pt.verdict)) })),
+		h.Div(h.Class("actions"),
+			h.Button(h.Type("button"), h.Class("lesson-jump"), h.Data("reveals", ".console"),
+				p.OnClick(pt.id+"-console", func() { p.Focus(r.studio.Console().InputID()) }), p.T("course.to-console")),
+			pt.button(p, "course.check", check), g.If(!pt.uncovered, pt.uncover(p, "course.solution"))),
+		h.Div(h.Role("status"), verdict),
 		g.Iff(pt.uncovered, func() g.Node {
 			return h.Div(h.Class("runnable"), r.studio.RenderScript(p, &pt.script),
-				g.If(!pt.script.HasRun(), pt.button(p, "course.run", func() { r.studio.Run(&pt.script); check() }, page.Icon("play"))))
+				g.If(!pt.script.HasRun(), pt.button(p, "course.run", solve, page.Icon("play"))))
 		}))
 }

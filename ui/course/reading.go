@@ -43,11 +43,19 @@ func (r *reading) advance(p *page.Page, step int) {
 	r.studio.Advance(p)
 }
 
-// restart rebuilds the world as the lesson leaves it before this step, whatever the learner has done or skipped.
-func (r *reading) restart(p *page.Page) {
-	runs := experiment.Runs(lesson.Experiment(r.Steps[:r.step-1]))
+// rebuild makes the world as the earlier steps and some parts of this one leave it, whatever the learner has done.
+func (r *reading) rebuild(parts []*part) {
+	steps := lesson.Experiment(r.Steps[:r.step-1])
+	for _, part := range parts {
+		steps = append(steps, part.Steps...)
+	}
+	runs := experiment.Runs(steps)
 	r.studio.Reset()
 	r.studio.Replay(runs[len(runs)-1])
+}
+
+func (r *reading) restart(p *page.Page) {
+	r.rebuild(nil)
 	r.parts, r.visible = nil, 0
 	for i, source := range r.Steps[r.step-1].Parts {
 		r.parts = append(r.parts, newPart(source, "part-"+strconv.Itoa(i+1)))
@@ -96,7 +104,7 @@ func (r *reading) render(p *page.Page, next lesson.Row) g.Node {
 			return g.Group{r.renderHead(p), r.renderStep(p, next)}
 		})),
 		r.studio.RenderStage(p, nil),
-		h.Button(h.Type("button"), h.Class("lesson-return"), h.Data("reveals", "#lesson-place"), p.OnClick("lesson-return", func() {}),
+		h.Button(h.Type("button"), h.Class("lesson-jump"), h.Data("reveals", "#lesson-place"), p.OnClick("lesson-return", func() {}),
 			p.T("course.return")),
 		r.studio.RenderConsole(p))
 }

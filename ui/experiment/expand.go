@@ -1,6 +1,9 @@
 package experiment
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // expand fills in "$name" and "${name}" from values, and "${ab*3}" with "ababab". Any other "$" stays as it is.
 func expand(word string, values map[string]string) string {
@@ -10,6 +13,14 @@ func expand(word string, values map[string]string) string {
 		}
 		value, ok := values[name]
 		return value, ok
+	})
+}
+
+// Legible is a step's source with each filler spelt for a reader, as ‹250 × x›.
+func (s Step) Legible() string {
+	return replacePlaceholders(s.Source, func(name string) (string, bool) {
+		unit, count, ok := filler(name)
+		return "‹" + strconv.Itoa(count) + " × " + unit + "›", ok
 	})
 }
 

@@ -49,7 +49,7 @@ func (s *Studio) Run(sc *Script) {
 	last := -1
 	for i, step := range sc.Steps {
 		var result experiment.Result
-		scene := s.record(step.Source, func() {
+		scene := s.record(step.Legible(), func() {
 			if step.Is("wait", "close", "send") {
 				s.observe(s.machine().Name)
 			}
@@ -124,7 +124,7 @@ func (s *Studio) renderLine(p *page.Page, sc *Script, i int) g.Node {
 		action = h.Span(h.Class("event"), p.T("studio.listen"))
 	default:
 		action = h.Button(h.Type("button"), h.Class("command"), h.Title(p.Text("studio.copy")), h.Data("reveals", ".console"),
-			p.OnClick(id+"-copy", func() { s.suggest(p, step) }), g.Text(step.Source))
+			p.OnClick(id+"-copy", func() { s.suggest(p, step) }), g.Text(step.Legible()))
 	}
 	return h.Li(
 		h.Div(h.Class("asked"), g.If(step.Prompt != "", h.Span(h.Class("who"), g.Text(step.Prompt))), action, renderManner(p, step)),

@@ -44,6 +44,9 @@ func (s *Studio) renderViews(p *page.Page) g.Node {
 	if e := s.machine().Node.Space.DBs[s.db].Keys.Peek(s.key); e != nil {
 		views = recorder.Views(&e.Value)
 	}
+	if pinned := s.recorder.Pin.View; recorder.IsMechanism(pinned) {
+		views = append([]string{pinned}, views...)
+	}
 	return g.Map(views, func(view string) g.Node {
 		return p.Button("view."+view, func() {
 			s.window = visualize.Window{View: view}
