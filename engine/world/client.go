@@ -64,6 +64,9 @@ func (m *Machine) Do(args ...string) resp.Value {
 	return m.console.Do(0, args...)
 }
 
+// Addr returns the client's address, as its node sees it.
+func (c *Client) Addr() string { return c.end.addr }
+
 // IsClosed reports whether the connection has ended.
 func (c *Client) IsClosed() bool { return c.end.closed }
 

@@ -24,13 +24,14 @@ type Sim struct {
 	Prepare func(*engine.Options)
 
 	nodes []*world.Machine
+	names map[string]string
 	lap   time.Time
 }
 
 // NewSim makes an empty world.
 func NewSim() *Sim {
 	start := time.Unix(epoch, 0)
-	return &Sim{World: world.New(1, start), lap: start}
+	return &Sim{World: world.New(1, start), names: map[string]string{}, lap: start}
 }
 
 // Age is how much simulated time has passed.
@@ -43,6 +44,9 @@ func (s *Sim) Node(name string) *world.Machine {
 	}
 	return nil
 }
+
+// ClientAt returns the name of the client that has an address, or "".
+func (s *Sim) ClientAt(addr string) string { return s.names[addr] }
 
 // Start implements [Rig].
 func (s *Sim) Start(node, conf string) (string, error) {
@@ -63,7 +67,7 @@ func (s *Sim) Dial(client, node string, to world.Listener) io.WriteCloser {
 		from = s.Node(node)
 	}
 	c := from.Connect(s.Node(node).Addr())
-	c.Listener = to
+	c.Listener, s.names[c.Addr()] = to, client
 	return simConn{c}
 }
 

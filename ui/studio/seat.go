@@ -2,6 +2,7 @@ package studio
 
 import (
 	"io"
+	"slices"
 	"strconv"
 	"time"
 
@@ -70,7 +71,7 @@ func (c *seat) Send(command cli.Command, behind int) {
 	s := c.studio
 	s.Runner.Nodes()
 	if s.Strayed, c.heard = true, false; c.conn == nil {
-		c.conn = s.Sim.Dial(c.console.ID, c.node, c)
+		c.conn = s.Sim.Dial(strconv.Itoa(slices.Index(s.seats, c)+1), c.node, c)
 	}
 	send := func() {
 		s.observe(c.node)

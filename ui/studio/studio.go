@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/redglass/redglass/engine"
+	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/engine/trace"
 	"github.com/redglass/redglass/engine/world"
 	"github.com/redglass/redglass/ui/cli"
@@ -128,10 +129,14 @@ func (s *Studio) machine() *world.Machine {
 	return s.Sim.Node(s.Runner.Nodes()[0])
 }
 
+func (s *Studio) use(node *engine.Node) {
+	s.recorder.Use(mechanism.Source{Node: node, ClientName: func(c *server.Client) string { return s.Sim.ClientAt(c.Addr) }})
+}
+
 func (s *Studio) drawStill() {
 	defer s.survive()
 	if node := s.machine().Node; node != nil {
-		s.recorder.Use(mechanism.Source{Node: node})
+		s.use(node)
 		s.Player.Still = s.recorder.Still(s.db, s.key, s.window)
 	}
 }
@@ -150,7 +155,7 @@ func (s *Studio) observe(name string) {
 		return
 	}
 	s.node = name
-	s.recorder.Use(mechanism.Source{Node: m.Node})
+	s.use(m.Node)
 	m.Node.Trace.Attach(trace.ObserverFunc(func(step trace.Step) {
 		defer s.survive()
 		s.recorder.Observe(step)
