@@ -201,6 +201,26 @@ func TestALinkFromTheStoredWorldHoldsOnlyTheChosenValues(t *testing.T) {
 	b.Expect("stays out of links")
 }
 
+func TestAnExcerptRebuildsEveryType(t *testing.T) {
+	b := visit(t)
+	b.Run("CONFIG SET set-max-intset-entries 1\nSADD few 1 2\nXADD s 1 f v\nXGROUP CREATE s g 0\nXREADGROUP GROUP g c STREAMS s >\n" +
+		"PFADD hll a b\nBF.ADD bloom a\nSET \"\" \"\\x00\\n'\"")
+	b.Wait(100)
+	digest := b.Run("DEBUG DIGEST")
+	b.Click("share.share")
+	b.Click("excerpt.all")
+	b.Click("excerpt.make")
+	there := follow(t, b.copyLink())
+	there.expectReply("DEBUG DIGEST", digest)
+	there.expectReply("CONFIG GET set-max-intset-entries", "1) \"set-max-intset-entries\"\n2) \"1\"")
+
+	b.Click("demo.leave")
+	b.Run("SETRANGE large 2000000 x")
+	b.Click("share.share")
+	b.Click("excerpt.make")
+	b.Expect("too much to share")
+}
+
 func TestAVersion1LinkStillOpens(t *testing.T) {
 	link, err := os.ReadFile("testdata/link-v1.txt")
 	if err != nil {

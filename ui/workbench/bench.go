@@ -218,7 +218,17 @@ func (b *Bench) Run(p *page.Page) {
 	if b.reopenJournal(); b.files != nil && len(b.pending) > 0 && !b.exited {
 		p.WakeIn(0)
 	}
-	p.WakeIn(min(max(b.Node.NextWake().UnixMilli()-b.now, 1), 100))
+	p.WakeIn(b.rest(p))
+}
+
+// rest is how many milliseconds may pass before the next turn.
+func (b *Bench) rest(p *page.Page) int64 {
+	const longest = 100
+	wait := b.Node.NextWake().UnixMilli() - b.now
+	if paused := b.Clock != nil && b.Clock(p.Now+longest) == b.now; b.exited || paused && wait > 0 {
+		return longest
+	}
+	return min(max(wait, 1), longest)
 }
 
 // Animate moves the stage and the key list along.
