@@ -2,7 +2,7 @@
 // keep a log of them, a switch for each remedy, and the page around a lab.
 //
 // A lab has one of two shapes. Package timed runs traffic and charts it; package race lets the learner order the
-// steps of two clients. Both draw their verdicts from what happened, never from how the switches stand.
+// steps of two clients. Both draw their verdicts from what happened in the run.
 package applab
 
 import (

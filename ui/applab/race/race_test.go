@@ -113,17 +113,17 @@ func TestTheSurveyCountsStaleOrders(t *testing.T) {
 
 func TestFencingLosesNoUpdateInAnyOrder(t *testing.T) {
 	moves := strings.Fields("A A A A B B B B wait pause crash cut fail lose split reboot jump")
-	for settings, open := range map[string]func() page.Route{
-		"fencing=on&watchdog=on": Lock, "fencing=on": Redlock, "fencing=on&nodes=wait": Redlock, "fencing=on&nodes=five": Redlock,
-	} {
-		l, s := settle(t, open, settings)
-		rapid.Check(t, func(t *rapid.T) {
-			table := l.begin(s, rapid.SliceOfN(rapid.SampledFrom(moves), 15, 40).Draw(t, "moves")...)
-			if strings.Contains(found(table), "update-lost") || table.Fault != nil {
-				t.Fatalf("%s: %s (%v)", settings, found(table), table.Fault)
-			}
-		})
-	}
+	rapid.Check(t, func(random *rapid.T) {
+		open, settings := Redlock, rapid.SampledFrom([]string{"watchdog=on", "", "nodes=wait", "nodes=five"}).Draw(random, "settings")
+		if settings == "watchdog=on" {
+			open = Lock
+		}
+		l, s := settle(t, open, settings+"&fencing=on")
+		table := l.begin(s, rapid.SliceOfN(rapid.SampledFrom(moves), 20, 50).Draw(random, "moves")...)
+		if strings.Contains(found(table), "update-lost") || table.Fault != nil {
+			random.Fatalf("%s (%v)", found(table), table.Fault)
+		}
+	})
 }
 
 func TestTheLearnerOrdersUndoesAndSwitches(t *testing.T) {
@@ -141,6 +141,35 @@ func TestTheLearnerOrdersUndoesAndSwitches(t *testing.T) {
 	tab.Expect("Deadlock.")
 	tab.Event("input", "app.acquire-set", "on")
 	tab.Expect("One at a time.")
+}
+
+func TestTheLearnersOwnOrderMeetsTheRemedy(t *testing.T) {
+	tab := visit(t, Lock, "moves=A+A+A+A+wait+B+B+A+B+B+B")
+	tab.Expect("A deleted B's lock.")
+	tab.Event("input", "app.acquire-set", "on")
+	tab.Expect("A deleted B's lock.")
+	for _, release := range []string{"check", "script"} {
+		tab.Event("input", "app.release-"+release, "on")
+		tab.Expect("After 2 deposits the balance is 120")
+	}
+	tab.Expect("EVAL release.lua 1 lock A 0")
+}
+
+func TestAStoryCanBeSteppedThrough(t *testing.T) {
+	tab := visit(t, Consistency, "")
+	tab.Click("app.story-stall")
+	tab.Click("app.undo")
+	if tab.Wait(10 * paceMillis); strings.Contains(tab.Text(), "GET item") {
+		t.Error("the story went on by itself")
+	}
+	for range 5 {
+		tab.Click("app.redo")
+	}
+	tab.Expect("Stale.")
+}
+
+func TestComparingVersionsFailsOnceTheEntryHasExpired(t *testing.T) {
+	visit(t, Consistency, "policy=version&expiry=on&moves=B+B+A+A+wait+B").Expect("Stale, for 10 s more.")
 }
 
 func TestALinkHoldsOnlyMovesThatCanBeMade(t *testing.T) {

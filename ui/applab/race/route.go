@@ -21,8 +21,9 @@ type route struct {
 	applab.Frame
 	lab   *lab
 	table *table
-	// story is the name of the one being told, or "". Its moves to come are ahead, and the first is due at dueAt.
+	// story is the name of the one being told, or "".
 	story string
+	// ahead are the moves to come, of the story or taken back. The first plays by itself at dueAt, unless that is 0.
 	ahead []string
 	dueAt int64
 	// Of the clients' orders, bad ones end badly. Both are 0 if the lab is not surveyed.
@@ -33,45 +34,61 @@ func show(l lab) page.Route {
 	return &route{Frame: applab.Frame{Name: l.name, Switches: l.switches}, lab: &l}
 }
 
-// change sets the switches. A story is told again at once, which shows what difference they make.
+// change sets the switches, and plays the story or the learner's own order again to show what difference they make.
 func (r *route) change(s applab.Settings) {
 	if r.lab.surveyed {
 		r.bad, r.orders = r.lab.survey(s)
 	}
+	before := r.table
 	r.table, r.ahead = r.lab.begin(s), nil
-	if i := slices.IndexFunc(r.table.stories, func(s story) bool { return s.name == r.story }); i >= 0 {
+	switch i := slices.IndexFunc(r.table.stories, func(s story) bool { return s.name == r.story }); {
+	case i >= 0:
 		r.table.tell(r.table.stories[i].script)
-	} else {
+	case r.story == "" && before != nil:
+		r.table.imitate(before)
+	default:
 		r.story = ""
 	}
 }
 
-// replay starts again from some moves of the learner's own.
-func (r *route) replay(moves ...string) {
-	r.table, r.story, r.ahead = r.lab.begin(r.table.Settings, moves...), "", nil
-}
+func (r *route) reset() { r.table, r.story, r.ahead = r.lab.begin(r.table.Settings), "", nil }
 
-func (r *route) startStory(s story) {
-	r.replay()
+func (r *route) startStory(p *page.Page, s story) {
+	r.reset()
 	rehearsal := r.lab.begin(r.table.Settings)
 	rehearsal.tell(s.script)
-	r.story, r.ahead, r.dueAt = s.name, rehearsal.moves, 0
+	r.story, r.ahead, r.dueAt = s.name, rehearsal.moves, p.Now
+}
+
+// back and forward also stop a story from playing by itself.
+func (r *route) back() {
+	if moves := r.table.moves; len(moves) > 0 {
+		last := len(moves) - 1
+		r.table, r.ahead, r.dueAt = r.lab.begin(r.table.Settings, moves[:last]...), slices.Concat(moves[last:], r.ahead), 0
+	}
+}
+
+func (r *route) forward() {
+	if r.dueAt = 0; len(r.ahead) > 0 {
+		r.table.play(r.ahead[0])
+		r.ahead = r.ahead[1:]
+	}
 }
 
 // Advance implements [page.Route].
 func (r *route) Advance(p *page.Page) {
 	if r.Arrived(p) {
-		r.story = p.Query.Get("story")
+		r.table, r.story = nil, p.Query.Get("story")
 		r.change(r.Switches.Read(p.Query))
-		if moves := strings.Fields(p.Query.Get("moves")); len(moves) > 0 {
-			r.replay(moves...)
+		for move := range strings.FieldsSeq(p.Query.Get("moves")) {
+			r.table.play(move)
 		}
 	}
-	if len(r.ahead) > 0 && p.Now >= r.dueAt {
-		r.table.play(r.ahead[0])
-		r.ahead, r.dueAt = r.ahead[1:], p.Now+paceMillis
-	}
-	if len(r.ahead) > 0 {
+	if r.dueAt != 0 && len(r.ahead) > 0 {
+		if p.Now >= r.dueAt {
+			r.forward()
+			r.dueAt = p.Now + paceMillis
+		}
 		p.WakeIn(r.dueAt - p.Now)
 	}
 	if r.table.Fault != nil {
@@ -98,15 +115,16 @@ func (r *route) Render(p *page.Page) g.Node {
 	return r.Surround(p, t.Settings, r.change, h.Div(h.Class("app-race"),
 		h.Div(h.Class("panel app-stage"),
 			page.Section(p.T("app.stories"), h.Div(h.Class("actions"), g.Map(t.stories, func(s story) g.Node {
-				return p.Button("app.story-"+s.name, func() { r.startStory(s) }, page.Pressed(s.name == r.story))
+				return p.Button("app.story-"+s.name, func() { r.startStory(p, s) }, page.Pressed(s.name == r.story))
 			}))),
 			h.Ul(h.Class("app-cards"), g.Map(t.cards, func(c card) g.Node { return c.render(p) })),
 			h.Div(h.Class("app-actors"), r.renderActor(p, t.actors[0]), r.renderActor(p, t.actors[1])),
 			h.Div(h.Class("actions"),
 				g.Map(t.events, func(e *event) g.Node { return r.moveButton(p, e.name, p.T("app.event-"+e.name)) }),
 				h.Span(h.Class("app-undo"),
-					p.Button("app.undo", func() { r.replay(t.moves[:max(len(t.moves)-1, 0)]...) }, h.Class("quiet"), unmoved),
-					p.Button("app.reset", func() { r.replay() }, h.Class("quiet"), unmoved))),
+					p.Button("app.undo", r.back, h.Class("quiet"), unmoved),
+					p.Button("app.redo", r.forward, h.Class("quiet"), disabled(len(r.ahead) == 0)),
+					p.Button("app.reset", r.reset, h.Class("quiet"), unmoved))),
 			applab.Verdict(p, r.verdict())),
 		h.Div(h.Class("panel app-transcript"), page.Section(p.T("app.commands"),
 			t.RenderLog(p, t.Log, h.Data("follow", ""), h.Data("empty", p.Text("app.none-yet"))), t.RenderScripts()))))
@@ -144,7 +162,7 @@ func (r *route) renderActor(p *page.Page, a *actor) g.Node {
 		if r.table.Node(s.name) != nil {
 			label = p.T("app.ask-node", s.name)
 		}
-		steps = append(steps, h.Li(g.If(i < a.next, h.Class("taken")), g.If(i == a.next && !a.crashed, h.Aria("current", "step")), label))
+		steps = append(steps, h.Li(g.If(i < a.next, h.Class("taken")), g.If(i == a.next && !a.isOver(), h.Aria("current", "step")), label))
 	}
 	label := "app.step"
 	if a.crashed {
@@ -152,7 +170,8 @@ func (r *route) renderActor(p *page.Page, a *actor) g.Node {
 	} else if a.isOver() {
 		label = "app.is-done"
 	}
-	return h.Section(h.Data("who", a.name), h.H2(h.B(g.Text(a.name)), p.T(a.role)), h.Ol(steps),
+	return h.Section(h.Data("who", a.name), h.H2(h.B(g.Text(a.name)), p.T(a.role), g.If(a.seen != 0, h.Small(p.T("app.seen", a.seen)))),
+		h.Ol(steps),
 		r.moveButton(p, a.name, page.Primary(), p.T(label, a.name)))
 }
 
@@ -164,8 +183,10 @@ func (c card) render(p *page.Page) g.Node {
 		title = p.T("app.db")
 	}
 	switch {
-	case c.value == "":
+	case c.state == "app.state-down":
 		value = "–"
+	case c.value == "":
+		value = "nil"
 	case c.millis == noTTL:
 		life = p.T("app.no-ttl")
 	case c.millis > 0:

@@ -43,7 +43,9 @@ type table struct {
 	judge func() []applab.Finding
 
 	// moves are the names of the actors and events that have moved. cards and findings follow from the last one.
-	moves    []string
+	moves []string
+	// script is the same moves as a story would tell them.
+	script   string
 	cards    []card
 	findings []applab.Finding
 }
@@ -117,8 +119,15 @@ func (t *table) play(name string) bool {
 	if do == nil {
 		return false
 	}
-	do()
+	word, a := name, t.actor(name)
+	if a != nil {
+		word += ":" + a.steps[a.next].name
+	}
+	if do(); a != nil && a.isOver() {
+		word = name + "*"
+	}
 	t.Run(0)
+	t.script += " " + word
 	t.moves = append(t.moves, name)
 	t.cards, t.findings = t.look(), t.judge()
 	return true
@@ -133,13 +142,33 @@ func (t *table) tell(script string) {
 			t.play(name)
 			continue
 		}
-		last := slices.IndexFunc(a.steps, func(s step) bool { return s.name == goal })
+		last := slices.IndexFunc(a.steps, func(s step) bool { return purpose(s.name) == purpose(goal) })
 		if goal == "" {
 			last = len(a.steps) - 1
 		}
 		for from := a.next; from <= last && t.play(name) && a.next > from; {
 			from = a.next
 		}
+	}
+}
+
+// purpose gives one name to the steps that do the same job under different remedies.
+func purpose(step string) string {
+	switch step {
+	case "setnx", "tally":
+		return "set"
+	case "del":
+		return "release"
+	}
+	return step
+}
+
+// imitate follows the order of a race under other settings: step for step if the programs are as long, else by purpose.
+func (t *table) imitate(other *table) {
+	if len(t.actors[0].steps) == len(other.actors[0].steps) {
+		t.tell(strings.Join(other.moves, " "))
+	} else {
+		t.tell(other.script)
 	}
 }
 
@@ -187,13 +216,13 @@ type actor struct {
 	role  string
 	steps []step
 	// next is the step to come, and is already past the one that is being taken.
-	next            int
-	crashed, frozen bool
+	next                      int
+	crashed, frozen, finished bool
 	// seen is the last value that it has read.
 	seen int
 }
 
-func (a *actor) isOver() bool { return a.crashed || a.next == len(a.steps) }
+func (a *actor) isOver() bool { return a.crashed || a.finished || a.next == len(a.steps) }
 
 func (a *actor) step() {
 	a.next++
@@ -201,7 +230,7 @@ func (a *actor) step() {
 }
 
 func (a *actor) startAgain() { a.next = 0 }
-func (a *actor) finish()     { a.next = len(a.steps) }
+func (a *actor) finish()     { a.finished = true }
 
 func (a *actor) conn(node *world.Machine) *applab.Client {
 	if a.conns == nil {

@@ -35,10 +35,13 @@ type cache struct {
 	waits          *meter
 	reads, hits    int
 	servedOutdated int
+	// locked holds each item whose rebuild lock has been taken.
+	locked map[int]bool
 }
 
 func newCache(r *run, ttl func() int) *cache {
 	c := &cache{run: r, db: &database{run: r, queries: r.rate("app.queries")}, app: r.client("app"), ttl: ttl, waits: longest("app.wait")}
+	c.locked = map[int]bool{}
 	r.plot(chart.Chart{Title: "app.plot-load", Limit: capacity, LimitName: "app.capacity"}, c.db.queries)
 	if r.Option("miss") == "queue" {
 		c.startQueue()
@@ -128,6 +131,7 @@ func (c *cache) loadAlone(id int, done, taken func()) {
 	unlock := func() { c.app.Send("DEL", lock); done() }
 	c.app.Send("SET", lock, rebuildLock).Then(func(v resp.Value) {
 		if applab.IsOK(v) {
+			c.locked[id] = true
 			c.lookAgain(id, unlock, func() { c.load(c.app, id, unlock) })
 		} else {
 			taken()
@@ -184,6 +188,9 @@ func (c *cache) judge(last figure) outcome {
 		finding = applab.Mixed.Find("app.slow", peak, chart.Milliseconds.Format(c.waits.most))
 	}
 	findings := []applab.Finding{finding}
+	if finding.Tone == applab.Bad && len(c.locked) > 1 {
+		findings = append(findings, applab.Plain.Find("app.many-locks", len(c.locked)))
+	}
 	if c.servedOutdated > 0 {
 		findings = append(findings, applab.Mixed.Find("app.outdated", c.servedOutdated))
 	}

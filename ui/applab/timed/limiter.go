@@ -41,7 +41,7 @@ func startLimiter(r *run) func() outcome {
 	r.plot(chart.Chart{Title: "app.plot-window", Limit: limit, LimitName: "app.limit"},
 		level("app.allowed", func() int { return l.slide(millis(r.Age())) }))
 	r.plot(chart.Chart{Title: "app.plot-requests"}, l.allowed, l.offered)
-	r.plot(chart.Chart{Title: "app.plot-memory", Y: chart.Bytes}, memory)
+	r.meters = append(r.meters, memory)
 	r.arrivals(0, r.lab.length, 10, l.request)
 	r.arrivals(1800*time.Millisecond, 2200*time.Millisecond, 600, l.request)
 	r.arrivals(4*time.Second, 7*time.Second, 200, l.request)

@@ -64,12 +64,12 @@ func Queues() page.Route {
 }
 
 func startQueues(r *run) func() outcome {
-	const jobs, gap, restartAt = 80, 100 * time.Millisecond, 5 * time.Second
-	q, l, producer := queues()[r.Option("queue")], newLedger(r), r.client("producer")
+	const gap, restartAt = 100 * time.Millisecond, 5 * time.Second
+	q, l, producer := queues()[r.Option("queue")], newLedger(r, 80), r.client("producer")
 	if q.create != "" {
 		producer.Send(q.create)
 	}
-	for job := 1; job <= jobs; job++ {
+	for job := 1; job <= l.jobs; job++ {
 		r.After(time.Duration(job)*gap, func() { l.owe(job); producer.Send(q.send, job) })
 	}
 	consumer{q, l, r.client("consumer"), true}.start("")
@@ -126,9 +126,9 @@ func DelayQueue() page.Route {
 }
 
 func startDelayQueue(r *run) func() outcome {
-	l, producer := newLedger(r), r.client("producer")
-	for job := 1; job <= 60; job++ {
-		due := 500 + r.traffic.IntN(6000)
+	l, producer := newLedger(r, 60), r.client("producer")
+	for job, due := 1, 500; job <= l.jobs; job++ {
+		due += r.traffic.IntN(200)
 		producer.Send("ZADD delayed", due, job)
 		r.After(time.Duration(due)*time.Millisecond, func() { l.owe(job) })
 	}

@@ -109,31 +109,34 @@ func (r *route) Render(p *page.Page) g.Node {
 }
 
 func (r *route) renderCharts(p *page.Page) g.Node {
-	return h.Div(h.Class("app-charts"), g.Map(r.run.plots, func(plot plot) g.Node {
+	return g.Group{h.Div(h.Class("app-charts"), g.Map(r.run.plots, func(plot plot) g.Node {
 		c := plot.Chart
-		c.Title, c.Width, c.Height = p.Text(plot.Title), p.Size(plot.Title).Width, 210
-		c.X, c.MaxX = chart.Milliseconds, float64(millis(r.lab.length))
-		if c.Limit > 0 {
+		c.Title, c.Width, c.Lines = p.Text(plot.Title), p.Size(plot.Title).Width, r.lines(p, plot)
+		c.Height = min(max(c.Width/2, 170), 230)
+		if c.X, c.MaxX = r.lab.onAxis(r.lab.length); c.Limit > 0 {
 			c.LimitName = p.Text(c.LimitName)
 		}
-		if before := r.before(plot); before != nil {
-			c.Lines = []chart.Line{{Name: r.Switches.Describe(p, r.untreated.Settings), Style: untreatedStyle, Points: before.points}}
-		}
-		for i, m := range plot.meters {
-			c.Lines = append(c.Lines, chart.Line{Name: p.Text(m.name), Style: i, Points: m.points})
-		}
 		return h.Div(page.Measure(plot.Title), c.Render(), chart.Legend(c.Lines))
-	}))
+	})), r.run.ledger.render(p)}
 }
 
-// before returns the line that a plot's first has without any remedy, or nil.
-func (r *route) before(now plot) *meter {
-	for _, plot := range r.untreated.plots {
-		if plot.Title == now.Title && r.untreated != r.run {
-			return plot.meters[0]
+// lines compares a plot's meters with each other or, if it has only one, with the same meter under no remedy.
+func (r *route) lines(p *page.Page, shown plot) (lines []chart.Line) {
+	if len(shown.meters) > 1 {
+		for i, m := range shown.meters {
+			lines = append(lines, chart.Line{Name: p.Text(m.name), Style: i, Points: m.points})
 		}
+		return lines
 	}
-	return nil
+	add := func(of *run, style int) {
+		i := slices.IndexFunc(of.plots, func(other plot) bool { return other.Title == shown.Title })
+		lines = append(lines, chart.Line{Name: r.Switches.Describe(p, of.Settings), Style: style, Points: of.plots[i].meters[0].points})
+	}
+	if r.untreated != r.run {
+		add(r.untreated, untreatedStyle)
+	}
+	add(r.run, 0)
+	return lines
 }
 
 func (r *route) renderResults(p *page.Page) g.Node {
@@ -165,7 +168,7 @@ func (r *route) renderCommands(p *page.Page) g.Node {
 	var lines []*applab.Line
 	tally := map[string]int{}
 	for _, line := range r.run.Log {
-		name := page.Message(line.Words).Field(0)
+		name := kindOf(line)
 		if tally[name]++; tally[name] == 1 && name != "" {
 			names = append(names, name)
 		}
@@ -175,13 +178,25 @@ func (r *route) renderCommands(p *page.Page) g.Node {
 	}
 	return page.Section(p.T("app.commands"),
 		h.Div(h.Class("actions"), g.Map(names, func(name string) g.Node {
+			label := h.Code(g.Text(name))
+			if name == applab.Database {
+				label = p.T("app.db")
+			}
 			return h.Button(h.Type("button"), page.Pressed(r.only == name), p.OnClick("only-"+name, func() { r.filter(name) }),
-				h.Code(g.Text(name)), g.Text("× "+strconv.Itoa(tally[name])))
+				label, g.Text(" × "+strconv.Itoa(tally[name])))
 		})),
-		h.Label(h.Class("app-cursor"), p.T("app.from", chart.Milliseconds.Format(float64(millis(from)))),
+		h.Label(h.Class("app-cursor"), p.T("app.from", from.String()),
 			h.Input(h.Type("range"), h.Max(strconv.Itoa(samples-1)), h.Value(strconv.Itoa(r.cursor)),
 				p.OnInput("app.from", func(value string) { r.cursor = page.Message{value}.Int(0) }))),
 		h.Div(h.Class("app-sent"), r.run.RenderLog(p, lines, h.Data("empty", p.Text("app.none-later"))), r.run.RenderScripts()))
+}
+
+// kindOf names a line's command, and is "" for a remark. The database's statements are all of one kind.
+func kindOf(line *applab.Line) string {
+	if line.Target == applab.Database {
+		return line.Target
+	}
+	return page.Message(line.Words).Field(0)
 }
 
 // filter shows only one command, going back to its last use if there is none ahead. Called again, it shows all.
@@ -192,7 +207,7 @@ func (r *route) filter(name string) {
 	}
 	r.only = name
 	for _, line := range slices.Backward(r.run.Log) {
-		if page.Message(line.Words).Field(0) == name {
+		if kindOf(line) == name {
 			r.cursor = min(r.cursor, int(line.At/r.run.interval()))
 			return
 		}

@@ -50,7 +50,10 @@ type run struct {
 	redis *world.Machine
 	// traffic is drawn from for requests alone, so that every remedy meets the very same ones.
 	traffic *rand.Rand
+	meters  []*meter
 	plots   []plot
+	// ledger is set in the labs that have jobs to account for.
+	ledger  *ledger
 	sampled int
 	judge   func() outcome
 	outcome
@@ -69,6 +72,14 @@ func (l *lab) begin(s applab.Settings) *run {
 	return r
 }
 
+// onAxis gives a moment in the unit that suits the lab's length.
+func (l *lab) onAxis(at time.Duration) (chart.Unit, float64) {
+	if l.length < time.Second {
+		return chart.Milliseconds, at.Seconds() * 1000
+	}
+	return chart.Seconds, at.Seconds()
+}
+
 func (r *run) isOver() bool { return r.sampled == samples }
 
 func (r *run) interval() time.Duration { return r.lab.length / samples }
@@ -79,17 +90,18 @@ func (r *run) advance() {
 		return
 	}
 	r.Run(r.interval())
-	for _, plot := range r.plots {
-		for _, m := range plot.meters {
-			m.sample(r.Age())
-		}
+	_, now := r.lab.onAxis(r.Age())
+	for _, m := range r.meters {
+		m.sample(now)
 	}
 	if r.sampled++; r.isOver() {
 		r.outcome = r.judge()
 	}
 }
 
-func (r *run) plot(c chart.Chart, meters ...*meter) { r.plots = append(r.plots, plot{c, meters}) }
+func (r *run) plot(c chart.Chart, meters ...*meter) {
+	r.plots, r.meters = append(r.plots, plot{c, meters}), append(r.meters, meters...)
+}
 
 func (r *run) client(name string) *applab.Client { return r.Connect(name, r.redis) }
 
@@ -101,7 +113,7 @@ func (r *run) arrivals(from, until time.Duration, perSecond float64, do func()) 
 	}
 }
 
-// A meter is one line of a plot. Its name is a catalogue entry.
+// A meter is one line of a plot. Its name is a catalogue entry, and is shown if the plot has other lines.
 type meter struct {
 	name string
 	// read returns the next point. Whatever has gathered in recent is then cleared.
@@ -111,9 +123,9 @@ type meter struct {
 	points       []chart.Point
 }
 
-func (m *meter) sample(at time.Duration) {
+func (m *meter) sample(at float64) {
 	value := m.read()
-	m.points, m.most, m.recent = append(m.points, chart.Point{X: at.Seconds() * 1000, Y: value}), max(m.most, value), 0
+	m.points, m.most, m.recent = append(m.points, chart.Point{X: at, Y: value}), max(m.most, value), 0
 }
 
 // level is a meter of something that can be read at any moment.

@@ -40,7 +40,7 @@ func TestEachFaultAppearsAndGoesAwayWithItsRemedy(t *testing.T) {
 		figures        bounds
 	}{
 		{Avalanche, "", "overloaded", bounds{"peak-load": {2 * capacity, many}, "timeouts": {1, many}}},
-		{Avalanche, "miss=lock", "overloaded", nil},
+		{Avalanche, "miss=lock", "overloaded many-locks", nil},
 		{Avalanche, "miss=queue", "slow", bounds{"peak-load": {1, capacity}, "timeouts": {0, 0}}},
 		{Avalanche, "spread=on", "calm", bounds{"peak-load": {1, capacity}, "wait": {100, 200}}},
 		{Breakdown, "", "overloaded", bounds{"all-queries": {150, 250}}},
@@ -100,6 +100,28 @@ func TestEachFaultAppearsAndGoesAwayWithItsRemedy(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOnlyAJobThatLeavesRedisBeforeItIsDoneCanBeLost(t *testing.T) {
+	for _, rest := range []string{"&crash=before", "&crash=after&idempotent=on", "&crash=before&poll=500", "&crash=after&poll=1000"} {
+		for _, claim := range []string{"claim=zrem", "claim=lease"} {
+			r := play(t, DelayQueue, claim+rest)
+			if lost, want := r.findings[0].ID == "app.jobs-lost", claim == "claim=zrem" && strings.Contains(rest, "before"); lost != want {
+				t.Errorf("%s%s: found %v", claim, rest, r.findings)
+			}
+			if left := r.redis.Do("ZCARD", "delayed").Int; left != 0 {
+				t.Errorf("%s%s: the run ends with %d jobs still queued", claim, rest, left)
+			}
+		}
+	}
+}
+
+func TestTheLostJobHasItsOwnTile(t *testing.T) {
+	tab := pagetest.Show(t, func(*page.Page) page.Route { return Queues() })
+	if tab.Wait(5000); !slices.Equal(tab.All(`data-fate="app.lost"`), []string{"30", "Lost"}) {
+		t.Errorf("lost: %q", tab.All(`data-fate="app.lost"`))
+	}
+	tab.Expect("consumer crashes, holding job 30.")
 }
 
 func TestTheFilterErrsAsOftenAsPredicted(t *testing.T) {
