@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -82,8 +83,11 @@ func (r *Rig) RenderLog(p *page.Page, lines []*Line, more ...g.Node) g.Node {
 		h.Ol(g.Map(lines, func(l *Line) g.Node { return l.render(p) })))
 }
 
+// Stamp prints a moment of the log, in seconds.
+func Stamp(at time.Duration) string { return strconv.FormatFloat(at.Seconds(), 'f', 3, 64) }
+
 func (l *Line) render(p *page.Page) g.Node {
-	at := h.Span(h.Class("app-at"), g.Text(strconv.FormatFloat(l.At.Seconds(), 'f', 3, 64)))
+	at := h.Span(h.Class("app-at"), g.Text(Stamp(l.At)))
 	if l.Note.ID != "" {
 		return h.Li(at, h.Em(p.Say(l.Note)))
 	}

@@ -132,6 +132,7 @@ func TestTheLearnerOrdersUndoesAndSwitches(t *testing.T) {
 		tab.Click("move-" + move)
 	}
 	tab.Expect("SETNX lock B 0")
+	tab.Expect("B did not get the lock")
 	tab.Expect("Deadlock.")
 	tab.Click("app.undo")
 	tab.Click("app.undo")

@@ -132,6 +132,11 @@ func (r *route) Render(p *page.Page) g.Node {
 
 func (r *route) verdict() []applab.Finding {
 	findings := slices.Clone(r.table.findings)
+	if moves := r.table.moves; len(moves) > 0 {
+		if a := r.table.actor(moves[len(moves)-1]); a != nil && a.next == 0 {
+			findings = append(findings, applab.Plain.Find("app.turned-away", a.name))
+		}
+	}
 	switch {
 	case len(r.table.moves) == maxMoves:
 		findings = append(findings, applab.Plain.Find("app.out-of-moves", maxMoves))

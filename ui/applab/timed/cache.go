@@ -33,6 +33,7 @@ type cache struct {
 	parked map[int][]func()
 
 	waits          *meter
+	waiting        int
 	reads, hits    int
 	servedOutdated int
 	// locked holds each item whose rebuild lock has been taken.
@@ -47,10 +48,6 @@ func newCache(r *run, ttl func() int) *cache {
 		c.startQueue()
 	}
 	return c
-}
-
-func (c *cache) plotWaits() {
-	c.plot(chart.Chart{Title: "app.plot-wait", Y: chart.Milliseconds}, c.waits)
 }
 
 func itemKey(id int) string { return "item:" + strconv.Itoa(id) }
@@ -76,7 +73,8 @@ func (c *cache) preload(first, last int) {
 // read serves one request.
 func (c *cache) read(id int) {
 	began := c.Age()
-	done := func() { c.waits.note(c.Age() - began) }
+	c.waiting++
+	done := func() { c.waiting--; c.waits.note(c.Age() - began) }
 	c.app.Send("GET", itemKey(id)).Then(func(v resp.Value) {
 		c.reads++
 		switch {

@@ -25,7 +25,7 @@ func Avalanche() page.Route {
 				}
 				return 5000
 			})
-			c.plotWaits()
+			r.plot(chart.Chart{Title: "app.plot-wait", Y: chart.Milliseconds}, c.waits)
 			c.preload(1, items)
 			r.arrivals(0, r.lab.length, 500, func() { c.read(1 + r.traffic.IntN(items)) })
 			return c.judgeByWaits
@@ -40,7 +40,8 @@ func Breakdown() page.Route {
 		switches: applab.Switches{{Name: "miss", Options: "direct lock queue stale"}},
 		start: func(r *run) func() outcome {
 			c := newCache(r, func() int { return 500 })
-			c.plotWaits()
+			r.plot(chart.Chart{Title: "app.plot-waiting"}, level("app.waiting", func() int { return c.waiting }))
+			r.meters = append(r.meters, c.waits)
 			c.preload(1, 1)
 			c.ttl = aMinute
 			r.arrivals(0, r.lab.length, 2000, func() { c.read(1) })
@@ -103,11 +104,11 @@ func startWarmUp(r *run) func() outcome {
 	const batch = 100
 	c := newCache(r, aMinute)
 	var reads, hits int // at the last sample
-	r.plot(chart.Chart{Title: "app.plot-hits", Y: chart.Percent, MaxY: 100}, level("app.hit-rate", func() int {
-		share := 100 * (c.hits - hits) / max(c.reads-reads, 1)
+	r.plot(chart.Chart{Title: "app.plot-hits", Y: chart.Percent, MaxY: 100}, &meter{name: "app.hit-rate", read: func() float64 {
+		share := percent(c.hits-hits, c.reads-reads)
 		reads, hits = c.reads, c.hits
 		return share
-	}))
+	}})
 	for i := range map[string]int{"hot": items / 5, "all": items}[r.Option("preload")] / batch {
 		first, last := i*batch+1, (i+1)*batch
 		c.db.query("app", itemKey(first)+".."+strconv.Itoa(last), func(bool) { c.preload(first, last) })
@@ -115,6 +116,6 @@ func startWarmUp(r *run) func() outcome {
 	// An item's share of the requests falls with its ID, as in Zipf's law.
 	r.arrivals(r.lab.focus, r.lab.length, 800, func() { c.read(int(math.Pow(items+1, r.traffic.Float64()))) })
 	var early float64
-	r.After(r.lab.focus+time.Second, func() { early = 100 * float64(c.hits) / float64(c.reads) })
+	r.After(r.lab.focus+time.Second, func() { early = percent(c.hits, c.reads) })
 	return func() outcome { return c.judge(figure{"app.early-hits", early, chart.Percent}) }
 }

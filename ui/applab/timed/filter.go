@@ -77,10 +77,10 @@ func (f *filter) predicted() float64 {
 	return 100 * math.Pow(1-math.Exp(-k*items/float64(f.bits)), k)
 }
 
-func (f *filter) measured() float64 { return 100 * float64(f.passed) / float64(max(len(f.tested), 1)) }
+func (f *filter) measured() float64 { return percent(f.passed, len(f.tested)) }
 
 func (f *filter) judge() applab.Finding {
-	rounded := func(percent float64) float64 { return math.Round(percent*100) / 100 }
+	rounded := func(share float64) float64 { return math.Round(share*100) / 100 }
 	return applab.Plain.Find("app.filter", f.bits, applab.Number(f.redis.Do("STRLEN", "bloom")), f.hashes,
 		rounded(f.predicted()), rounded(f.measured()), f.passed, len(f.tested))
 }

@@ -185,7 +185,7 @@ func (r *route) renderCommands(p *page.Page) g.Node {
 			return h.Button(h.Type("button"), page.Pressed(r.only == name), p.OnClick("only-"+name, func() { r.filter(name) }),
 				label, g.Text(" × "+strconv.Itoa(tally[name])))
 		})),
-		h.Label(h.Class("app-cursor"), p.T("app.from", from.String()),
+		h.Label(h.Class("app-cursor"), p.T("app.from", applab.Stamp(from)),
 			h.Input(h.Type("range"), h.Max(strconv.Itoa(samples-1)), h.Value(strconv.Itoa(r.cursor)),
 				p.OnInput("app.from", func(value string) { r.cursor = page.Message{value}.Int(0) }))),
 		h.Div(h.Class("app-sent"), r.run.RenderLog(p, lines, h.Data("empty", p.Text("app.none-later"))), r.run.RenderScripts()))

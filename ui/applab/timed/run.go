@@ -2,6 +2,7 @@
 package timed
 
 import (
+	"math"
 	"math/rand/v2"
 	"time"
 
@@ -42,6 +43,9 @@ type figure struct {
 func count(label string, n int) figure { return figure{label, float64(n), chart.Count} }
 
 func millis(d time.Duration) int { return int(d.Milliseconds()) }
+
+// percent is NaN if whole is 0.
+func percent(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
 
 // A run is a lab under way on its own node, or over.
 type run struct {
@@ -116,7 +120,7 @@ func (r *run) arrivals(from, until time.Duration, perSecond float64, do func()) 
 // A meter is one line of a plot. Its name is a catalogue entry, and is shown if the plot has other lines.
 type meter struct {
 	name string
-	// read returns the next point. Whatever has gathered in recent is then cleared.
+	// read returns the next point, or NaN for none. Whatever has gathered in recent is then cleared.
 	read         func() float64
 	recent, most float64
 	total        int
@@ -124,8 +128,10 @@ type meter struct {
 }
 
 func (m *meter) sample(at float64) {
-	value := m.read()
-	m.points, m.most, m.recent = append(m.points, chart.Point{X: at, Y: value}), max(m.most, value), 0
+	if value := m.read(); !math.IsNaN(value) {
+		m.points, m.most = append(m.points, chart.Point{X: at, Y: value}), max(m.most, value)
+	}
+	m.recent = 0
 }
 
 // level is a meter of something that can be read at any moment.
@@ -149,7 +155,7 @@ func longest(name string) *meter {
 	return m
 }
 
-func (m *meter) note(d time.Duration) { m.recent = max(m.recent, float64(millis(d))) }
+func (m *meter) note(d time.Duration) { m.recent = max(m.recent, d.Seconds()*1000) }
 
 // peak is the meter's highest point.
 func (m *meter) peak(label string, unit chart.Unit) figure { return figure{label, m.most, unit} }
