@@ -9,12 +9,19 @@ import (
 
 	"github.com/redglass/redglass/ui/applab/race"
 	"github.com/redglass/redglass/ui/applab/timed"
+	"github.com/redglass/redglass/ui/lab/netlab"
+	"github.com/redglass/redglass/ui/lab/rig"
 	"github.com/redglass/redglass/ui/page"
 )
 
 // shelves is the one list of labs.
 func shelves() []shelf {
 	return []shelf{
+		{"network", []*entry{
+			{name: rig.Replication, make: func() page.Route { return netlab.New(rig.Replication) }},
+			{name: rig.Sentinel, make: func() page.Route { return netlab.New(rig.Sentinel) }},
+			{name: rig.Cluster, make: func() page.Route { return netlab.New(rig.Cluster) }},
+		}},
 		{"caching", []*entry{
 			{name: "avalanche", make: timed.Avalanche},
 			{name: "breakdown", make: timed.Breakdown},

@@ -46,6 +46,10 @@ type Player struct {
 	Pan func(visualize.Window)
 	// Presenting gives the stage the whole page, in large type.
 	Presenting bool
+	// Driver, if set, takes over the buttons that play and step.
+	Driver Driver
+	// Pace, if set, is the milliseconds between the frames of a picture that moves without a break.
+	Pace int64
 
 	scenes      []*Scene
 	scene, step int
@@ -114,7 +118,12 @@ func (pl *Player) Frame() *visualize.Frame {
 }
 
 // Playing reports whether steps are following one another by themselves.
-func (pl *Player) Playing() bool { return pl.playing && pl.Still == nil }
+func (pl *Player) Playing() bool {
+	if pl.Driver != nil {
+		return pl.Driver.Playing()
+	}
+	return pl.playing && pl.Still == nil
+}
 
 // Seek pauses at a step of a scene, or at the nearest that there is.
 func (pl *Player) Seek(scene, step int) {
@@ -192,7 +201,10 @@ func currentSpeed(p *page.Page) int {
 	return max(slices.IndexFunc(speeds(), func(s speed) bool { return s.label == p.Record(speedRecord) }), 0)
 }
 
-func stepTime(p *page.Page) int64 { return stepMillis * 100 / speeds()[currentSpeed(p)].percent }
+// Speed is the one that the user has chosen, in percent.
+func Speed(p *page.Page) int64 { return speeds()[currentSpeed(p)].percent }
+
+func stepTime(p *page.Page) int64 { return stepMillis * 100 / Speed(p) }
 
 func (pl *Player) changeSpeed(p *page.Page) {
 	p.SetRecord(speedRecord, speeds()[(currentSpeed(p)+1)%len(speeds())].label)

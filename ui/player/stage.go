@@ -1,6 +1,7 @@
 package player
 
 import (
+	"cmp"
 	"strconv"
 
 	g "maragu.dev/gomponents"
@@ -97,7 +98,7 @@ func (pl *Player) renderCanvas(p *page.Page, frame *visualize.Frame) g.Node {
 		renderer.Pan = func(w visualize.Window) g.Node { return p.OnClick(pl.ID+"-pan-"+w.String(), func() { pl.Pan(w) }) }
 	}
 	return h.Div(h.ID(pl.ID+"-canvas"), h.Class(class), page.Measure(pl.ID+"-canvas"), h.TabIndex("0"), h.Role("group"),
-		h.Aria("label", p.Text("player.canvas")), h.Data("pace", strconv.FormatInt(min(stepTime(p)/2, longestMove), 10)),
+		h.Aria("label", p.Text("player.canvas")), h.Data("pace", strconv.FormatInt(cmp.Or(pl.Pace, min(stepTime(p)/2, longestMove)), 10)),
 		p.OnKey(pl.ID, "ArrowLeft ArrowRight PageUp PageDown Space Escape", pl.press),
 		p.Cached(pl.ID+"-picture", frame, func() g.Node { return renderer.SVG(frame) }))
 }
@@ -105,13 +106,13 @@ func (pl *Player) renderCanvas(p *page.Page, frame *visualize.Frame) g.Node {
 func (pl *Player) press(e page.Event) {
 	switch e.Key {
 	case "ArrowLeft", "PageUp": // a presenter's clicker sends the page keys
-		pl.Back()
+		pl.driver().Back()
 	case "ArrowRight", "PageDown":
-		pl.Forward()
+		pl.driver().Forward()
 	case "Escape":
 		pl.Presenting = false
 	default:
-		pl.Toggle()
+		pl.driver().Toggle()
 	}
 }
 
@@ -124,16 +125,16 @@ func (pl *Player) renderControls(p *page.Page, more g.Node) g.Node {
 	if len(pl.scenes) == 0 {
 		return nil
 	}
-	toggle := pl.iconButton(p, "player.play", "play", pl.Toggle, page.Primary())
+	toggle := pl.iconButton(p, "player.play", "play", pl.driver().Toggle, page.Primary())
 	if pl.Playing() {
-		toggle = pl.iconButton(p, "player.pause", "pause", pl.Toggle, page.Primary())
+		toggle = pl.iconButton(p, "player.pause", "pause", pl.driver().Toggle, page.Primary())
 	}
 	speed := speeds()[currentSpeed(p)].label
 	return h.Div(h.ID(pl.ID+"-controls"), h.Class("player"),
 		pl.iconButton(p, "player.restart", "first", func() { pl.Seek(pl.scene, 0) }),
-		pl.iconButton(p, "player.back", "back", pl.Back),
+		pl.iconButton(p, "player.back", "back", pl.driver().Back),
 		toggle,
-		pl.iconButton(p, "player.forward", "forward", pl.Forward),
+		pl.iconButton(p, "player.forward", "forward", pl.driver().Forward),
 		pl.renderTimeline(p),
 		h.Span(h.Class("position"), g.Text(pl.describePosition(p))),
 		h.Span(h.Class("position brief"), g.Text(strconv.Itoa(pl.step+1)+"/"+strconv.Itoa(len(pl.scenes[pl.scene].Frames)))),

@@ -3,6 +3,8 @@
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const EASING = "cubic-bezier(0.4, 0, 0.2, 1)";
 const DEFAULT_MS = 450;
+/** A move shorter than this is one frame of a longer one, which easing would make stutter. */
+const CONTINUOUS_MS = 100;
 
 /** Collects the changes of one round of patches, and then plays them together. */
 export class Motion {
@@ -34,7 +36,8 @@ export class Motion {
     if (calm.matches) return;
     for (const [shape, from] of this.#moves) {
       const to = toCss(shape.getAttribute("transform") as string);
-      shape.animate({ transform: [from, to] }, { duration: pace(shape), easing: EASING });
+      const duration = pace(shape);
+      shape.animate({ transform: [from, to] }, { duration, easing: duration < CONTINUOUS_MS ? "linear" : EASING });
     }
     for (const shape of this.#arrivals)
       shape.animate({ opacity: [0, 1] }, { duration: pace(shape), easing: "ease-out" });

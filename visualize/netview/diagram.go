@@ -1,0 +1,288 @@
+package netview
+
+import (
+	"slices"
+
+	"github.com/redglass/redglass/engine/replication"
+	"github.com/redglass/redglass/engine/world"
+	"github.com/redglass/redglass/visualize"
+)
+
+// A click leads to a window of one of these views. Its At is a place in World.Machines, or a message's ID.
+const (
+	PickMachine = "machine"
+	PickMessage = "message"
+)
+
+const (
+	// A signal's arrow stays for afterglow microseconds once it has arrived, and a story's actor stands out as long.
+	afterglow = 450_000
+	// maxDots and maxLinks leave the panels their share of a frame's shapes.
+	maxDots, maxLinks = 70, 48
+	labelHeight       = 14
+)
+
+// A Diagram is a frame in the making. Its Height starts below the machines.
+type Diagram struct {
+	*visualize.Frame
+	Watcher *Watcher
+
+	layout
+	links []link
+	// sides numbers the parts that the network has fallen into, by seat. The largest is 0.
+	sides []int
+}
+
+type link struct {
+	from, to *world.Machine
+	course   course
+	tone     visualize.Tone
+	style    visualize.Style
+	label    Label
+	headless bool
+}
+
+func (w *Watcher) draw(picked visualize.Window, moving bool) *visualize.Frame {
+	name := w.View().Name()
+	f := visualize.NewFrame(name, w.Width)
+	f.Subject, f.Title = visualize.Say(name+".subject"), visualize.Say(name+".title")
+	f.Tone, f.Caption = w.story.Tone, w.story.Caption
+	d := &Diagram{Frame: f, Watcher: w, layout: arrange(f, w.banks())}
+	f.Reserve(d.height)
+	d.findSides()
+
+	d.linkSignals()
+	w.View().Draw(d)
+	d.linkStanding()
+	d.linkFaults()
+	d.drawLinks()
+	d.drawMessages(picked, moving)
+	d.drawMachines(picked)
+	d.drawLabels()
+	return f
+}
+
+// Link adds an arrow, unless the two machines have one that way already: the first to be added matters most.
+func (d *Diagram) Link(from, to *world.Machine, tone visualize.Tone, style visualize.Style, label Label) {
+	d.add(link{from: from, to: to, tone: tone, style: style, label: label})
+}
+
+func (d *Diagram) add(l link) {
+	a, isSeated := d.seatOf(l.from)
+	b, alsoSeated := d.seatOf(l.to)
+	if isSeated && alsoSeated && a != b && len(d.links) < maxLinks && d.linkOf(l.from, l.to) == nil {
+		l.course = d.course(a, b)
+		d.links = append(d.links, l)
+	}
+}
+
+func (d *Diagram) linkOf(from, to *world.Machine) *link {
+	if i := slices.IndexFunc(d.links, func(l link) bool { return l.from == from && l.to == to }); i >= 0 {
+		return &d.links[i]
+	}
+	return nil
+}
+
+func (d *Diagram) linkSignals() {
+	w := d.Watcher
+	for _, m := range slices.Backward(w.Recent) {
+		arriving := m.Fate == world.Sent && w.now() < m.DueAt+afterglow
+		if m.Rank == Signal && (arriving || m.Fate == world.Delivered && w.now() < m.EndedAt+afterglow) {
+			d.Link(m.From, m.To, m.Tone, 0, m.Label)
+		}
+	}
+}
+
+// linkStanding adds the links that last: from a master to each replica, and from a client to its node.
+func (d *Diagram) linkStanding() {
+	w := d.Watcher
+	for _, m := range w.World.Machines {
+		if c := w.Clients[m]; c != nil {
+			d.Link(m, c.Target, visualize.Plain, visualize.Muted, Label{})
+		}
+		if m.Node == nil || m.Node.Replication.Master == nil {
+			continue
+		}
+		style, upstream := visualize.Dashed, m.Node.Replication.Master
+		if upstream.Phase == replication.Connected {
+			style = 0
+		}
+		d.Link(w.Find(upstream.Host), m, visualize.Plain, style, Label{})
+	}
+}
+
+// linkFaults marks the links that are cut or slow. Of those between two sides, it marks only the ones in use.
+func (d *Diagram) linkFaults() {
+	w := d.Watcher.World
+	for i, a := range d.seats {
+		for j, b := range d.seats[:i] {
+			fault := link{from: b.machine, to: a.machine, style: visualize.Dashed, headless: true}
+			switch delay := w.LinkDelay(a.machine, b.machine); {
+			case w.IsCut(a.machine, b.machine):
+				fault.tone, fault.label = visualize.Removed, Words(40, "net.label-cut")
+			case delay != w.Delay:
+				fault.tone, fault.label = visualize.Changed, Label{Seconds(delay.Milliseconds()), 48}
+			default:
+				continue
+			}
+			there, back := d.linkOf(a.machine, b.machine), d.linkOf(b.machine, a.machine)
+			for _, l := range []*link{there, back} {
+				if l != nil && l.tone == visualize.Plain {
+					l.tone, l.label = fault.tone, fault.label
+				}
+			}
+			if there == nil && back == nil && d.sides[i] == d.sides[j] {
+				d.add(fault)
+			}
+		}
+	}
+}
+
+func (d *Diagram) findSides() {
+	side := make([]int, len(d.seats))
+	for i := range side {
+		side[i] = i
+	}
+	for i, a := range d.seats {
+		for j, b := range d.seats[:i] {
+			if from, to := side[i], side[j]; from != to && !d.Watcher.World.IsCut(a.machine, b.machine) {
+				for k := range side {
+					if side[k] == from {
+						side[k] = to
+					}
+				}
+			}
+		}
+	}
+	sizes := make([]int, len(side)+1)
+	for _, s := range side {
+		sizes[s]++
+	}
+	largest := slices.Index(sizes, slices.Max(sizes))
+	for i, s := range side {
+		side[i] = (s - largest + len(side)) % len(side)
+	}
+	d.sides = side
+}
+
+func (l *link) id(kind string) string { return visualize.IDOf(kind, []byte(l.from.Host+">"+l.to.Host)) }
+
+func (d *Diagram) drawLinks() {
+	for _, l := range slices.Backward(d.links) {
+		draw := d.Arrow
+		if l.headless {
+			draw = d.Line
+		}
+		draw(l.id("link"), l.course[:]...).In(l.tone).With(l.style | visualize.Curved | visualize.Overlay)
+	}
+}
+
+// drawMessages puts each where it has got to. Of those that a link holds up, only the first is shown.
+func (d *Diagram) drawMessages(picked visualize.Window, moving bool) {
+	const margin = 8 // percent of the way at each end, which keeps a dot off the boxes
+	w := d.Watcher
+	shown, held := 0, map[[2]*world.Machine]bool{}
+	for _, rank := range [...]Rank{Signal, Routine, Heartbeat} {
+		for _, m := range w.flying {
+			from, isSeated := d.seatOf(m.From)
+			to, alsoSeated := d.seatOf(m.To)
+			pair := [2]*world.Machine{m.From, m.To}
+			if m.Rank != rank || m.Kind != world.Data || !w.shows(m) || !isSeated || !alsoSeated || shown == maxDots {
+				continue
+			}
+			way, limit, tone := int(100*(w.now()-m.SentAt)/max(m.DueAt-m.SentAt, 1)), 100, m.Tone
+			if w.World.IsCut(m.From, m.To) {
+				limit = 30
+			}
+			if way >= limit {
+				if held[pair] || rank == Heartbeat && limit < 100 {
+					continue
+				}
+				way, tone, held[pair] = limit, visualize.Removed, true
+			}
+			size := [...]int{6, 9, 13}[rank]
+			spot := around(d.course(from, to).at(margin+way*(100-2*margin)/100), size, size)
+			dot := d.Pill(visualize.ID("message", int(m.ID)), spot, visualize.Phrase{}).In(tone).With(visualize.Overlay | visualize.Unmarked)
+			dot.Shade = [...]uint8{45, 70, 100}[rank]
+			if !moving || rank == Signal {
+				dot.LeadsTo(m.Window()).Explained("net.message", m.Label.Text, Name(m.From), Name(m.To))
+			}
+			if picked == m.Window() {
+				d.Pill("picked-message", spot.Inset(-3, -3), visualize.Phrase{}).In(tone).With(visualize.Overlay | visualize.Unmarked)
+				last := len(d.Shapes) - 1
+				d.Shapes[last-1], d.Shapes[last] = d.Shapes[last], d.Shapes[last-1]
+			}
+			shown++
+		}
+	}
+}
+
+func (d *Diagram) drawMachines(picked visualize.Window) {
+	w := d.Watcher
+	for i, s := range d.seats {
+		m, area := s.machine, d.box(s)
+		id := visualize.IDOf("machine", []byte(m.Host))
+		window := visualize.Window{View: PickMachine, At: slices.Index(w.World.Machines, m)}
+		if d.sides[i] != 0 {
+			d.Panel(id+"-side", area.Inset(-6, -6)).In(visualize.Removed).With(visualize.Unmarked)
+		}
+		if picked == window {
+			d.Panel("picked", area.Inset(-4, -4)).Shade = 60
+		}
+		status := w.Status(m)
+		if area.W < roomyBox {
+			status.Full = status.Brief
+		}
+		if status.Tone == visualize.Plain && m == w.story.Actor && w.now() < w.toldAt+afterglow {
+			status.Tone = w.story.Tone
+		}
+		box := d.Box(id, area, visualize.Literal(Name(m))).Over(status.Full).In(status.Tone).With(visualize.Bold).LeadsTo(window)
+		if m.Port == 0 {
+			box.With(visualize.Muted)
+		}
+	}
+}
+
+// drawLabels sets each label beside its link, clear of everything. Failing that it goes on the link, or is left out.
+func (d *Diagram) drawLabels() {
+	var taken, trails []visualize.Rect
+	for _, s := range d.seats {
+		taken = append(taken, d.box(s).Inset(-3, -3))
+	}
+	for _, l := range d.links {
+		steps := min(max(distance(l.course[0], l.course[3])/6, 4), 100)
+		for step := range steps + 1 {
+			trails = append(trails, around(l.course.at(100*step/steps), 4, 4))
+		}
+	}
+	isFree := func(r visualize.Rect) bool {
+		return r.X >= 0 && r.Y >= 0 && r.Right() <= d.Width && r.Bottom() <= d.height && !slices.ContainsFunc(taken, r.Overlaps)
+	}
+	for _, l := range d.links {
+		if l.label.Width == 0 {
+			continue
+		}
+		beside, on := l.places()
+		if i := slices.IndexFunc(beside, func(r visualize.Rect) bool { return isFree(r) && !slices.ContainsFunc(trails, r.Overlaps) }); i >= 0 {
+			taken = append(taken, d.Label(l.id("label"), beside[i], l.label.Text).In(l.tone).With(visualize.Small).Rect)
+		} else if i := slices.IndexFunc(on, isFree); i >= 0 {
+			taken = append(taken, d.Pill(l.id("tag"), on[i], l.label.Text).In(l.tone).With(visualize.Small|visualize.Unmarked).Rect)
+		}
+	}
+}
+
+// places lists where a link's label could go, best first.
+func (l *link) places() (beside, on []visualize.Rect) {
+	width := l.label.Width
+	dx, dy := width/2+8, labelHeight/2+5
+	for _, way := range [...]int{50, 36, 64, 24, 76} {
+		p := l.course.at(way)
+		for _, shift := range [...]visualize.Point{{Y: -dy}, {Y: dy}, {X: dx}, {X: -dx}, {X: dx, Y: -dy}, {X: -dx, Y: -dy}} {
+			beside = append(beside, around(visualize.P(p.X+shift.X, p.Y+shift.Y), width, labelHeight))
+		}
+		on = append(on, around(p, width+10, labelHeight+4))
+	}
+	return beside, on
+}
+
+func distance(a, b visualize.Point) int { return max(a.X-b.X, b.X-a.X) + max(a.Y-b.Y, b.Y-a.Y) }
