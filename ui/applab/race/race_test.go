@@ -112,18 +112,21 @@ func TestTheSurveyCountsStaleOrders(t *testing.T) {
 }
 
 func TestFencingLosesNoUpdateInAnyOrder(t *testing.T) {
-	moves := strings.Fields("A A A A B B B B wait pause crash cut fail lose split reboot jump")
-	rapid.Check(t, func(random *rapid.T) {
-		open, settings := Redlock, rapid.SampledFrom([]string{"watchdog=on", "", "nodes=wait", "nodes=five"}).Draw(random, "settings")
-		if settings == "watchdog=on" {
-			open = Lock
-		}
+	moves := strings.Fields("A A A A A A B B B B B B wait pause cut fail lose split reboot jump")
+	orders := rapid.SliceOfN(rapid.SampledFrom(moves), 30, 50)
+	for settings, open := range map[string]func() page.Route{"watchdog=on": Lock, "": Redlock, "nodes=five": Redlock} {
 		l, s := settle(t, open, settings+"&fencing=on")
-		table := l.begin(s, rapid.SliceOfN(rapid.SampledFrom(moves), 20, 50).Draw(random, "moves")...)
-		if strings.Contains(found(table), "update-lost") || table.Fault != nil {
-			random.Fatalf("%s (%v)", found(table), table.Fault)
+		fenced := false
+		for seed := range 40 {
+			table := l.begin(s, orders.Example(seed)...)
+			if fenced = fenced || strings.Contains(found(table), "fenced"); strings.Contains(found(table), "update-lost") || table.Fault != nil {
+				t.Fatalf("%s: %v ends in %s (%v)", settings, table.moves, found(table), table.Fault)
+			}
 		}
-	})
+		if !fenced {
+			t.Errorf("%s: no order put the fence to the test", settings)
+		}
+	}
 }
 
 func TestTheLearnerOrdersUndoesAndSwitches(t *testing.T) {

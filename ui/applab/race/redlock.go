@@ -97,13 +97,13 @@ func (l *sharedLock) layFive() {
 		l.nodes, asks = append(l.nodes, node), append(asks, step{node.Name, func(a *actor) { l.set(a, node) }})
 	}
 	l.asked = l.nodes
-	tally := step{"tally", func(a *actor) {
+	tally := []step{{"tally", func(a *actor) {
 		l.settle(a, len(l.grants[a]) > redlockNodes/2 && l.Age()-l.began[a] < ttl*time.Millisecond-drift)
-	}}
+	}}}
 	first, middle := l.actors[0], l.nodes[2]
-	first.steps = append(slices.Clone(asks), tally)
+	first.steps = slices.Concat(asks, tally)
 	slices.Reverse(asks)
-	l.actors[1].steps = append(asks, tally)
+	l.actors[1].steps = slices.Concat(asks, tally)
 	l.events = []*event{
 		{name: "lose", once: true, do: l.nodes[0].Crash},
 		{name: "split", once: true, do: func() { l.Cut(first.machine, l.nodes[3]); l.Cut(first.machine, l.nodes[4]) }},

@@ -53,14 +53,15 @@ func newCache(r *run, ttl func() int) *cache {
 func itemKey(id int) string { return "item:" + strconv.Itoa(id) }
 
 // store caches what the database has said of an item.
-func (c *cache) store(by *applab.Client, id int) *applab.Line {
+func (c *cache) store(by *applab.Client, id int) {
 	switch {
 	case id > items:
-		return by.Send("SET", itemKey(id), noSuchItem, "PX", c.ttl())
+		by.Send("SET", itemKey(id), noSuchItem, "PX", c.ttl())
 	case c.Option("miss") == "stale": // the value is its own deadline, and the key has none
-		return by.Send("SET", itemKey(id), millis(c.Age())+c.ttl())
+		by.Send("SET", itemKey(id), millis(c.Age())+c.ttl())
+	default:
+		by.Send("SET", itemKey(id), "row PX", c.ttl())
 	}
-	return by.Send("SET", itemKey(id), "row PX", c.ttl())
 }
 
 // preload caches the items from first to last.
