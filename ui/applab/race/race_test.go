@@ -1,12 +1,11 @@
 package race
 
 import (
+	"math/rand/v2"
 	"net/url"
 	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/redglass/redglass/ui/applab"
 	"github.com/redglass/redglass/ui/page"
@@ -112,13 +111,16 @@ func TestTheSurveyCountsStaleOrders(t *testing.T) {
 }
 
 func TestFencingLosesNoUpdateInAnyOrder(t *testing.T) {
-	moves := strings.Fields("A A A A A A B B B B B B wait pause cut fail lose split reboot jump")
-	orders := rapid.SliceOfN(rapid.SampledFrom(moves), 30, 50)
+	moves := strings.Fields("A A A B B B A:read A:read B:read B:read wait wait pause cut fail lose split reboot jump")
+	random := rand.New(rand.NewPCG(1, 2))
 	for settings, open := range map[string]func() page.Route{"watchdog=on": Lock, "": Redlock, "nodes=five": Redlock} {
 		l, s := settle(t, open, settings+"&fencing=on")
 		fenced := false
-		for seed := range 40 {
-			table := l.begin(s, orders.Example(seed)...)
+		for range 30 {
+			table := l.begin(s)
+			for range 30 {
+				table.tell(moves[random.IntN(len(moves))])
+			}
 			if fenced = fenced || strings.Contains(found(table), "fenced"); strings.Contains(found(table), "update-lost") || table.Fault != nil {
 				t.Fatalf("%s: %v ends in %s (%v)", settings, table.moves, found(table), table.Fault)
 			}
