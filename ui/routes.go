@@ -18,7 +18,7 @@ func routes(world *stored.World) []*route {
 		{section: "", link: "#/", label: "page.playground", make: func() page.Route { return playground.New(world) }},
 		{section: "lab", link: "#/lab", label: "lab.title", make: func() page.Route { return lab.New() }},
 		{section: "lessons", link: "#/lessons", label: "course.title", make: func() page.Route { return course.New() }},
-		{section: "search", link: "#/search", label: "search.title", make: func() page.Route { return search.New(course.Index) }},
+		{section: "search", link: "#/search", label: "search.title", make: func() page.Route { return search.New(course.Index, lab.Search) }},
 		{section: "workload", label: "workload.title", make: func() page.Route { return workload.New() }},
 	}
 }
