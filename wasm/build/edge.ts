@@ -3,12 +3,11 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { VARIABLES } from "../edge/variables.ts";
 import { compileGo, emptyDirectory } from "./tools.ts";
 import { startWorkerd } from "./workerd.ts";
 
 const EDGE = "dist/edge";
-const VARIABLES =
-  "TOKEN READ_ONLY_TOKEN SHARDS MAXMEMORY MAXMEMORY_POLICY NOTIFY_KEYSPACE_EVENTS ORIGIN CACHE_PREFIX CACHE_HOST";
 
 export async function buildEdge(): Promise<void> {
   emptyDirectory(EDGE);
@@ -25,7 +24,7 @@ export async function buildEdge(): Promise<void> {
 
 export async function serveEdge(): Promise<void> {
   const { env } = process;
-  const variables = Object.fromEntries(VARIABLES.split(" ").map((name) => [name, env[name] ?? ""]));
+  const variables = Object.fromEntries(VARIABLES.map((name) => [name, env[name] ?? ""]));
   const directory = env.DATA || ".cache/edge-data";
   const reach = env.ORIGIN ? ["public", "private"] : [];
   const { url, child } = await startWorkerd({ port: Number(env.PORT || 8787), directory, variables, reach });

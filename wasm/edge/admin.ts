@@ -1,14 +1,13 @@
 // The routes under /admin.
 
 import { dispatch } from "./engine.ts";
-import { bodyOf, jsonOf, Refusal, readBody, respond } from "./http.ts";
+import { bodyOf, checkLength, MAX_FILE_BYTES, Refusal, readBody, respond } from "./http.ts";
 import { CACHE_INDEX, cacheTargetOf, type Env, objectOf, settingsOf } from "./settings.ts";
 import { toOutcome } from "./shards.ts";
-import { Flag, On, pack, writeFields } from "./wire.ts";
+import { On, pack, writeFields } from "./wire.ts";
 
-const MAX_FILE_BYTES = 30 << 20;
-/** The Worker holds a file about three times over while it splits or joins it. */
-const MAX_DEALT_BYTES = 16 << 20;
+/** The Worker holds a file several times over while it splits or joins it. */
+const MAX_DEALT_BYTES = 10 << 20;
 const MAX_LIST_BYTES = 1 << 20;
 const MAX_WARMED = 500;
 const WARMED_AT_ONCE = 6;
@@ -44,18 +43,25 @@ function deal(env: Env, files: Uint8Array[], count: number): Uint8Array[] {
   return replies.map((reply) => bodyOf(toOutcome(reply)));
 }
 
-async function exportFile(_: Request, env: Env, query: URLSearchParams): Promise<Response> {
+const bytesOf = async (response: Response) => bodyOf({ status: response.status, body: await response.bytes() });
+
+async function exportFile(request: Request, env: Env, query: URLSearchParams): Promise<Response> {
   const all = upTo(await storedShards(env));
   const chosen = all.filter((index) => !query.has("shard") || query.get("shard") === `${index}`);
   if (chosen.length === 0) throw new Refusal(400, `ERR shard must be from 0 to ${all.length - 1}`);
   const files: Uint8Array[] = [];
   for (const index of chosen) {
-    files.push(bodyOf(await objectOf(env, index).handle({ kind: On.Export })));
-    if (chosen.length > 1 && files.reduce((sum, file) => sum + file.length, 0) > MAX_DEALT_BYTES) {
+    const response = await objectOf(env, index).fetch(request);
+    if (chosen.length === 1 && response.ok) return download(response.body);
+    files.push(await bytesOf(response));
+    if (files.reduce((sum, file) => sum + file.length, 0) > MAX_DEALT_BYTES) {
       throw new Refusal(413, "ERR there is too much data for one file: export each shard with ?shard=N");
     }
   }
-  const [file] = files.length > 1 ? deal(env, files, 1) : files;
+  return download(deal(env, files, 1)[0]);
+}
+
+function download(file?: BodyInit | null): Response {
   const headers = { "Content-Disposition": 'attachment; filename="dump.rdb"', "Cache-Control": "no-store" };
   return new Response(file, { headers: { ...headers, "Content-Type": "application/octet-stream" } });
 }
@@ -66,21 +72,17 @@ async function importFile(request: Request, env: Env, query: URLSearchParams): P
   if (replace && !["", "true", "1", "yes"].includes(query.get("replace") as string)) {
     throw new Refusal(400, "ERR replace takes no value: leave it out to merge");
   }
-  const file = await readBody(request, shards > 1 ? MAX_DEALT_BYTES : MAX_FILE_BYTES);
+  checkLength(request, MAX_FILE_BYTES);
   const stored = await storedShards(env);
   if (stored !== shards && !replace) throw new Refusal(409, "ERR SHARDS has changed, so the import needs ?replace");
 
+  const files = shards > 1 ? deal(env, [await readBody(request, MAX_DEALT_BYTES)], shards) : [undefined];
   const total = { keys: 0, expired: 0 };
-  for (const [index, body] of (shards > 1 ? deal(env, [file], shards) : [file]).entries()) {
-    const outcome = await objectOf(env, index).handle({ kind: On.Import, id: replace ? Flag.Replace : 0, body });
-    if (outcome.status !== 200 && index > 0) {
-      const { error } = jsonOf(outcome.body);
-      throw new Refusal(
-        outcome.status,
-        `${error} (on shard ${index}; the shards before it have their part of the file)`,
-      );
-    }
-    const { keys, expired } = jsonOf(bodyOf(outcome));
+  for (const [index, body] of files.entries()) {
+    const response = await objectOf(env, index).fetch(body ? new Request(request, { body }) : request);
+    const { keys, expired, error } = await response.json<typeof total & { error?: string }>();
+    const progress = index > 0 ? ` (on shard ${index}; the shards before it have their part of the file)` : "";
+    if (error) throw new Refusal(response.status, error + progress);
     total.keys += keys;
     total.expired += expired;
   }

@@ -12,6 +12,8 @@ const STATUSES_WITHOUT_BODY = [204, 205, 304];
 interface Visit {
   request: Request;
   answer(response: Response): void;
+  /** Whether Go has been told of it. */
+  known: boolean;
 }
 
 export class HttpCache extends Resident {
@@ -29,17 +31,18 @@ export class HttpCache extends Resident {
   }
 
   visit(request: Request, target: string): Promise<Response> {
-    this.send({ kind: On.Continue }); // loading fails the visits that are under way, and this is not yet one
     this.#lastId = (this.#lastId % 2 ** 31) + 1;
     const id = this.#lastId;
     return new Promise((answer) => {
-      this.#visits.set(id, { request, answer });
+      const visit = { request, answer, known: false };
+      this.#visits.set(id, visit);
       this.#tell({ kind: On.Lookup, id, head: `${request.method} ${target}\n${writeFields(request.headers)}` });
+      visit.known = true;
     });
   }
 
   protected override reopening(): Uint8Array[] {
-    this.#failAll(new Refusal(503, "ERR the cache restarted"));
+    this.#fail(new Refusal(503, "ERR the cache restarted"), ({ known }) => known);
     return [];
   }
 
@@ -62,9 +65,12 @@ export class HttpCache extends Resident {
     this.#visits.delete(id);
   }
 
-  #failAll(error: unknown): void {
-    for (const { answer } of this.#visits.values()) answer(respond(outcomeOf(error)));
-    this.#visits.clear();
+  #fail(error: unknown, isAffected: (visit: Visit) => boolean): void {
+    for (const [id, visit] of this.#visits) {
+      if (!isAffected(visit)) continue;
+      visit.answer(respond(outcomeOf(error)));
+      this.#visits.delete(id);
+    }
   }
 
   /** Sends an event about a visit, and returns what is to be done with its origin's response. */
@@ -72,7 +78,7 @@ export class HttpCache extends Resident {
     try {
       this.send(event);
     } catch (error) {
-      this.#failAll(error);
+      this.#fail(error, () => true);
     }
     const order = this.#orders.get(event.id);
     this.#orders.delete(event.id);

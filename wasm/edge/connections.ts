@@ -75,11 +75,11 @@ export class Connections {
           // A write is what shows that the reader has gone, and it keeps proxies from timing out.
           this.#streams.set(id, { controller, heartbeat: setInterval(() => this.#send(id, HEARTBEAT), HEARTBEAT_MS) });
         },
-        cancel: () => this.end(id),
+        cancel: () => void this.end(id),
       },
       new ByteLengthQueuingStrategy({ highWaterMark: MAX_STREAM_BACKLOG }),
     );
-    signal.addEventListener("abort", () => this.end(id));
+    signal.addEventListener("abort", () => void this.end(id));
     this.#connect(id, connect);
     return new Response(body, { headers: { "Content-Type": "text/event-stream", "Cache-Control": "no-store" } });
   }
@@ -90,9 +90,17 @@ export class Connections {
     else this.#save(id, body, kind === Do.SaveLarge);
   }
 
-  /** Closes a connection that Go still has. */
-  end(id: number, reason = ""): void {
-    if (this.close(id, reason)) queueMicrotask(() => this.#hangup(id));
+  /** Ends a socket whose commands were all undone, as there is no telling it which replies it is owed. */
+  fail(id: number, error: string): boolean {
+    this.#send(id, new TextEncoder().encode(`-${error.replace(/[\r\n]/g, " ")}\r\n`));
+    return this.end(id, "the commands were undone");
+  }
+
+  /** Closes a connection that Go may still have, and reports whether it was open. */
+  end(id: number, reason = ""): boolean {
+    const wasOpen = this.close(id, reason);
+    if (wasOpen) queueMicrotask(() => this.#hangup(id));
+    return wasOpen;
   }
 
   /** Closes a connection that Go has dropped, and reports whether it was open. */

@@ -1,6 +1,6 @@
 // The isolate's one wasm instance, which the Worker and every object in the isolate share.
 
-import { Instance } from "../host/instance.ts";
+import { INPUT_BYTES, Instance } from "../host/instance.ts";
 import { isBytes, writeCommands } from "../library/encode.ts";
 import { MAX_REQUEST_BYTES, Refusal, tooLarge } from "./http.ts";
 import module from "./redglass.wasm";
@@ -13,22 +13,37 @@ export interface Subject {
   sql: SqlStorage;
 }
 
+/** A chunk's file and offset as one integer, so that the table needs no index, whose rows would be billed too. */
+export const placeOf = (file: number, offset = 0) => file * 2 ** 32 + offset;
+
+/** Go has undone an event. */
+export class Abandoned extends Refusal {
+  /** The connection at fault, or 0. */
+  readonly connection: number;
+
+  constructor({ id, number, head }: Action) {
+    super(number, head);
+    this.connection = id;
+  }
+}
+
+const IN_FILE = "FROM chunks WHERE place >= ?1 AND place < ?2 ORDER BY place";
 const NOTHING = new Uint8Array();
 const UTF8_BYTES_PER_UNIT = 3;
 const utf8 = new TextEncoder();
 
 let go: Instance<"handle"> | undefined;
+let configured = "";
 let subject: Subject | undefined;
 let chunks: Iterator<[number, ArrayBuffer]>;
 
 // If storage throws in one of these, the instance is dropped as after any trap.
 const imports = {
-  open_file(signed: number): number {
-    const [{ sql }, file] = [subject as Subject, signed >>> 0];
-    const [last] = sql
-      .exec("SELECT offset + length(data) FROM chunks WHERE file = ? ORDER BY offset DESC LIMIT 1", file)
-      .raw<[number]>();
-    chunks = sql.exec("SELECT offset, data FROM chunks WHERE file = ? ORDER BY offset", file).raw();
+  open_file(file: number): number {
+    const { sql } = subject as Subject;
+    const range = [placeOf(file), placeOf(file + 1)];
+    const [last] = sql.exec(`SELECT place - ?1 + length(data) ${IN_FILE} DESC LIMIT 1`, ...range).raw<[number]>();
+    chunks = sql.exec(`SELECT place - ?1, data ${IN_FILE}`, ...range).raw();
     return last?.[0] ?? 0;
   },
   next_chunk(into: number, offset: number): number {
@@ -43,11 +58,15 @@ const imports = {
 
 /** Has Go handle an event. After a trap, the next event starts a new instance, in which each object loads again. */
 export function dispatch(settings: Settings, event: Event, to?: Subject): Action[] {
-  if (!go) {
-    go = Instance.startSync<"handle">(module, imports);
+  if (!go || configured !== settings.head) {
+    go ??= Instance.startSync<"handle">(module, imports);
+    configured = settings.head;
     dispatch(settings, { kind: On.Configure, head: settings.head });
   }
   const instance = go;
+  if (isBytes(event.body) && event.body.length > INPUT_BYTES) {
+    dispatch(settings, { kind: On.Expect, number: event.body.length });
+  }
   const [length, bodyLength] = write(instance, event);
   let actions: Action[];
   try {
@@ -63,7 +82,7 @@ export function dispatch(settings: Settings, event: Event, to?: Subject): Action
     subject = undefined;
   }
   const [first] = actions;
-  if (first?.kind === Do.Abandoned) throw new Refusal(first.number, first.head);
+  if (first?.kind === Do.Abandoned) throw new Abandoned(first);
   return actions;
 }
 

@@ -3,6 +3,7 @@
 import { concatenate, type Event, Flag, type On } from "./wire.ts";
 
 export const MAX_REQUEST_BYTES = 4 << 20;
+export const MAX_FILE_BYTES = 32 << 20;
 
 /** A status and a body. Unlike an error, it keeps its status across RPC. */
 export interface Outcome {
@@ -22,10 +23,16 @@ export class Refusal extends Error {
 
 export const tooLarge = (limit: number) => new Refusal(413, `ERR the request is larger than ${limit >> 20} MiB`);
 
+/** Any other error is the platform's, and is logged. */
+export function refusalOf(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  console.error(error);
+  return new Refusal(503, `ERR ${(error as Error).message}`);
+}
+
 export function outcomeOf(error: unknown): Outcome {
-  const refusal = error instanceof Refusal ? error : new Refusal(503, `ERR ${(error as Error).message}`);
-  if (refusal !== error) console.error(error);
-  return { status: refusal.status, body: new TextEncoder().encode(JSON.stringify({ error: refusal.message })) };
+  const { status, message } = refusalOf(error);
+  return { status, body: new TextEncoder().encode(JSON.stringify({ error: message })) };
 }
 
 export const jsonOf = (body: Uint8Array) => JSON.parse(new TextDecoder().decode(body));
@@ -70,9 +77,16 @@ export function checkLength(request: Request, limit: number): boolean {
 
 export async function readBody(request: Request, limit: number): Promise<Uint8Array> {
   if (checkLength(request, limit) || !request.body) return request.bytes();
-  const { bytes, whole } = await readUpTo(request.body.getReader(), limit);
-  if (!whole) throw tooLarge(limit);
-  return bytes;
+  const reader = request.body.getReader();
+  const { bytes, whole } = await readUpTo(reader, limit);
+  if (whole) return bytes;
+  await discard(reader);
+  throw tooLarge(limit);
+}
+
+/** Reads a refused body to its end, within reason. A client that is still sending would see only a reset. */
+export async function discard(reader: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
+  for (let left = 2 * MAX_FILE_BYTES; left > 0; ) left -= (await reader.read()).value?.length ?? Infinity;
 }
 
 /** Returns a REST call as an event, whose id is its flags. */

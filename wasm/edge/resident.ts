@@ -1,9 +1,12 @@
 // One object's half of the protocol in wire/wire.go: loading, storing and alarms.
 
-import { dispatch, type Subject } from "./engine.ts";
+import { dispatch, placeOf, type Subject } from "./engine.ts";
 import type { Outcome } from "./http.ts";
 import { type Env, type Settings, settingsOf } from "./settings.ts";
 import { type Action, Do, type Event, On, pack } from "./wire.ts";
+
+const PUT = "INSERT OR REPLACE INTO chunks VALUES (?, ?)";
+const DELETE = "DELETE FROM chunks WHERE place >= ? AND place < ?";
 
 export abstract class Resident {
   protected readonly settings: Settings;
@@ -20,9 +23,7 @@ export abstract class Resident {
     const { storage } = state;
     this.settings = settingsOf(env);
     this.#subject = { index, sql: storage.sql };
-    storage.sql.exec(
-      "CREATE TABLE IF NOT EXISTS chunks (file INTEGER, offset INTEGER, data BLOB, PRIMARY KEY (file, offset)) WITHOUT ROWID",
-    );
+    storage.sql.exec("CREATE TABLE IF NOT EXISTS chunks (place INTEGER PRIMARY KEY, data BLOB)");
     state.blockConcurrencyWhile(async () => {
       this.#alarm = (await storage.getAlarm()) ?? Infinity;
     });
@@ -58,39 +59,45 @@ export abstract class Resident {
   }
 
   #open(): void {
-    this.#carryOut(dispatch(this.settings, { kind: On.Open, body: pack(this.reopening()) }, this.#subject));
+    const actions = dispatch(this.settings, { kind: On.Open, body: pack(this.reopening()) }, this.#subject);
+    this.#current = true;
+    this.#carryOut(actions);
   }
 
-  #carryOut(actions: Action[]): Outcome | undefined {
+  #carryOut(first: Action[]): Outcome | undefined {
     let outcome: Outcome | undefined;
-    for (let again = true; again; ) {
-      again = false;
-      this.#commit(actions);
-      for (const action of actions) {
-        if (action.kind === Do.Reply && action.id === 0) outcome = { status: action.number, body: action.body };
-        else if (action.kind === Do.Again) again = true;
-        else if (action.kind === Do.Wake) this.#wakeBy(action.number);
-        else if (!isRow(action)) this.act(action);
-      }
-      if (again) actions = dispatch(this.settings, { kind: On.Continue }, this.#subject);
+    for (const action of first.some(isStoring) ? this.#commit(first) : first) {
+      if (action.kind === Do.Reply && action.id === 0) outcome = { status: action.number, body: action.body };
+      else if (action.kind === Do.Wake) this.#wakeBy(action.number);
+      else this.act(action);
     }
     return outcome;
   }
 
-  /** The runtime holds back every reply and message until what is written here is durable. */
-  #commit(actions: Action[]): void {
+  /**
+   * Stores the rows of an event, and of those that continue it, and returns the other actions.
+   * The runtime holds back every reply and message until what is written here is durable.
+   */
+  #commit(first: Action[]): Action[] {
     const { sql } = this.#subject;
-    const rows = actions.filter(isRow);
+    const others: Action[] = [];
     const write = () => {
-      for (const { kind, id, number, body } of rows) {
-        if (kind === Do.Put) sql.exec("INSERT OR REPLACE INTO chunks VALUES (?, ?, ?)", id, number, body);
-        else sql.exec("DELETE FROM chunks WHERE file = ? AND offset >= ?", id, number);
+      for (let actions = first; ; actions = dispatch(this.settings, { kind: On.Continue }, this.#subject)) {
+        for (const action of actions) {
+          const { kind, id, number, body } = action;
+          if (kind === Do.Put) sql.exec(PUT, placeOf(id, number), body);
+          else if (kind === Do.Delete) sql.exec(DELETE, placeOf(id, number), placeOf(id + 1));
+          else if (kind !== Do.Again) others.push(action);
+        }
+        if (!actions.some(({ kind }) => kind === Do.Again)) return;
       }
     };
+    const isOneStatement = first.filter(isStoring).length === 1 && first.every(({ kind }) => kind !== Do.Again);
     this.#current = false;
-    if (rows.length > 1) this.state.storage.transactionSync(write);
-    else write();
+    if (isOneStatement) write();
+    else this.state.storage.transactionSync(write);
     this.#current = true;
+    return others;
   }
 
   #wakeBy(time: number): void {
@@ -100,4 +107,4 @@ export abstract class Resident {
   }
 }
 
-const isRow = ({ kind }: Action) => kind === Do.Put || kind === Do.Delete;
+const isStoring = ({ kind }: Action) => kind === Do.Put || kind === Do.Delete || kind === Do.Again;

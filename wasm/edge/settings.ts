@@ -1,19 +1,11 @@
 // The Worker's variables, and who a request's token says that it is.
 
 import type { Redglass } from "./object.ts";
+import { VARIABLES } from "./variables.ts";
 import { Flag, writeFields } from "./wire.ts";
 
-export interface Env {
+export interface Env extends Partial<Record<(typeof VARIABLES)[number], string | number>> {
   REDGLASS: DurableObjectNamespace<Redglass>;
-  TOKEN?: string;
-  READ_ONLY_TOKEN?: string;
-  SHARDS?: string | number;
-  MAXMEMORY?: string | number;
-  MAXMEMORY_POLICY?: string;
-  NOTIFY_KEYSPACE_EVENTS?: string;
-  ORIGIN?: string;
-  CACHE_PREFIX?: string;
-  CACHE_HOST?: string;
 }
 
 export const MAX_SHARDS = 16;
@@ -27,16 +19,18 @@ export interface Settings {
   cache?: { origin: string; host: string; prefix: string };
   /** What Go is told. */
   head: string;
+  /** Whether the stored data is known to be spread as `shards` says. */
+  layoutAgreed?: boolean;
 }
 
 const utf8 = new TextEncoder();
-// Variables change only with a deployment, which starts new isolates.
-let known: Settings | undefined;
+let known: { from: Env; settings: Settings } | undefined;
 
-/** Throws if a variable is wrong. */
+/** Throws if a variable is wrong. An isolate may outlive a change of variables, such as a new token. */
 export function settingsOf(env: Env): Settings {
-  known ??= parse(env);
-  return known;
+  if (!known || VARIABLES.some((name) => env[name] !== known?.from[name]))
+    known = { from: { ...env }, settings: parse(env) };
+  return known.settings;
 }
 
 function parse(env: Env): Settings {

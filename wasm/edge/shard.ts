@@ -1,21 +1,24 @@
 // An object that holds Redis data.
 
 import { Connections } from "./connections.ts";
+import { Abandoned } from "./engine.ts";
 import {
   bodyOf,
   isEventStream,
   isSocket,
+  MAX_FILE_BYTES,
   MAX_REQUEST_BYTES,
   type Outcome,
-  outcomeOf,
   Refusal,
+  readBody,
+  refusalOf,
   respond,
   restEvent,
   tooLarge,
 } from "./http.ts";
 import { Resident } from "./resident.ts";
 import { accessOf, objectOf, targetOf } from "./settings.ts";
-import { type Action, Do, type Event, On } from "./wire.ts";
+import { type Action, Do, type Event, Flag, On } from "./wire.ts";
 
 /** Well within the ten quiet seconds that lead to hibernation. */
 const SUSPEND_DELAY_MS = 1000;
@@ -26,6 +29,7 @@ export class Shard extends Resident {
   /** Calls on one stub arrive in order. */
   readonly #peers = new Map<number, ReturnType<typeof objectOf>>();
   #forwarding: Promise<unknown>[] = [];
+  readonly #exported: Uint8Array[] = [];
   #suspending = false;
 
   override async fetch(request: Request): Promise<Response> {
@@ -33,8 +37,21 @@ export class Shard extends Resident {
     if (access === undefined) throw new Refusal(401, "Unauthorized");
     const target = targetOf(request.url);
     if (isSocket(request) || isEventStream(target)) return this.#connect(request, target, access);
+    if (target.startsWith("/admin/") && access === 0) return this.#transfer(request);
     const event = await restEvent(On.Request, request, target, access);
     return respond(await this.call(event), event.id);
+  }
+
+  /** An event may wake a client whose next command then fails. That client is dropped, and the event tried again. */
+  override send(event: Event): Outcome {
+    try {
+      return super.send(event);
+    } catch (error) {
+      const isOwn = (id: number) => event.kind === On.Receive && event.id === id;
+      if (!(error instanceof Abandoned) || isOwn(error.connection)) throw error;
+      if (!this.#connections.fail(error.connection, error.message)) throw error;
+      return this.send(event);
+    }
   }
 
   /** Is `send`, but waits until other shards have what the event left for them. */
@@ -51,10 +68,7 @@ export class Shard extends Resident {
       if (body.length > MAX_REQUEST_BYTES) throw tooLarge(MAX_REQUEST_BYTES);
       await this.call({ kind: On.Receive, id, body });
     } catch (error) {
-      // All of the message was undone, so there is no telling the client which replies it is owed.
-      const text = error instanceof Refusal ? error.message : "ERR the write could not be stored";
-      socket.send(utf8.encode(`-${text.replace(/[\r\n]/g, " ")}\r\n`));
-      this.#connections.end(id, `the message failed with status ${outcomeOf(error).status}`);
+      this.#connections.fail(id, refusalOf(error).message);
     }
   }
 
@@ -74,8 +88,22 @@ export class Shard extends Resident {
 
   protected override act(action: Action): void {
     if (action.kind === Do.Forward) this.#forward(action);
+    else if (action.kind === Do.Piece) this.#exported.push(action.body);
     else if (action.kind === Do.SuspendSoon) this.#suspendSoon();
     else this.#connections.act(action);
+  }
+
+  /** The Worker has checked the request. A file goes by fetch, since RPC would copy it twice more. */
+  async #transfer(request: Request): Promise<Response> {
+    if (request.method === "POST") {
+      const id = new URL(request.url).searchParams.has("replace") ? Flag.Replace : 0;
+      return respond(await this.call({ kind: On.Import, id, body: await readBody(request, MAX_FILE_BYTES) }));
+    }
+    this.send({ kind: On.Export });
+    const pieces = this.#exported.splice(0);
+    return new Response(
+      new ReadableStream({ pull: (to) => (pieces.length > 0 ? to.enqueue(pieces.shift()) : to.close()) }),
+    );
   }
 
   #connect(request: Request, target: string, access: number): Response {

@@ -7,12 +7,11 @@ import { type Action, Do, type Event, On, pack } from "./wire.ts";
 
 const MAX_MERGED_BYTES = 12 << 20;
 
-export let layoutAgreed = false;
-
 /** Throws unless the stored data is spread as SHARDS says. An isolate has to ask only until it is. */
 export async function agreeOnLayout(env: Env): Promise<void> {
-  if (layoutAgreed) return;
-  const { shards } = settingsOf(env);
+  const settings = settingsOf(env);
+  if (settings.layoutAgreed) return;
+  const { shards } = settings;
   const stored = await objectOf(env, 0).layout(shards);
   if (stored !== shards) {
     throw new Refusal(
@@ -21,7 +20,7 @@ export async function agreeOnLayout(env: Env): Promise<void> {
         "or move the data: GET /admin/export, then POST the file to /admin/import?replace",
     );
   }
-  layoutAgreed = true;
+  settings.layoutAgreed = true;
 }
 
 export function shardOf(env: Env, key: string): number {

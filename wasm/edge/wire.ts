@@ -4,6 +4,7 @@ import type { Command } from "../library/encode.ts";
 
 export enum On {
   Configure,
+  Expect,
   Route,
   Merge,
   Locate,
@@ -31,6 +32,7 @@ export enum On {
 export enum Do {
   Reply,
   ReplyAlike,
+  Piece,
   Put,
   Delete,
   Again,

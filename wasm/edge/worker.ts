@@ -3,6 +3,7 @@
 import { admin } from "./admin.ts";
 import {
   checkLength,
+  discard,
   isEventStream,
   isSocket,
   MAX_REQUEST_BYTES,
@@ -12,7 +13,7 @@ import {
   restEvent,
 } from "./http.ts";
 import { accessOf, CACHE_INDEX, cacheTargetOf, type Env, objectOf, settingsOf, targetOf } from "./settings.ts";
-import { agreeOnLayout, layoutAgreed, shardOf, spread } from "./shards.ts";
+import { agreeOnLayout, shardOf, spread } from "./shards.ts";
 import { On } from "./wire.ts";
 
 export { Redglass } from "./object.ts";
@@ -31,6 +32,7 @@ export default {
       response = request.method === "OPTIONS" ? preflight(request) : await serve(request, env);
     } catch (error) {
       response = respond(outcomeOf(error));
+      if (request.body && !request.body.locked) await discard(request.body.getReader());
     }
     return request.headers.has("Origin") && !response.webSocket ? allowAnyOrigin(response) : response;
   },
@@ -50,7 +52,7 @@ async function serve(request: Request, env: Env): Promise<Response> {
   }
 
   checkLength(request, MAX_REQUEST_BYTES);
-  if (!layoutAgreed) await agreeOnLayout(env);
+  if (!settings.layoutAgreed) await agreeOnLayout(env);
   if (settings.shards === 1 || isEventStream(target)) return objectOf(env, 0).fetch(request);
   if (isSocket(request)) {
     const key = new URL(request.url).searchParams.get("key");

@@ -24,7 +24,7 @@ type Rows interface {
 
 // The files that are not the node's own. Package chunks counts its files from 1, and never gets this far.
 const (
-	seedFile uint32 = 1<<31 + iota
+	seedFile uint32 = 1<<16 + iota
 	ScriptsFile
 	CountsFile
 )
@@ -141,6 +141,12 @@ func (n *Node) apply(batch *disk.Batch) error {
 	if err != nil {
 		return err
 	}
+	const actionBytes = 32
+	size := 0
+	for _, step := range steps {
+		size += len(step.Data) + actionBytes
+	}
+	n.Out.Grow(size)
 	for _, step := range steps {
 		switch step.Action {
 		case chunks.Put:

@@ -24,6 +24,8 @@ const (
 type Heap interface {
 	// Marked is what the last collection found, which includes whatever was made while it ran.
 	Marked() int
+	// InUse includes the garbage.
+	InUse() int
 	// Collect finds out exactly, which takes time.
 	Collect() int
 }
@@ -34,8 +36,13 @@ type GoHeap struct {
 }
 
 // Marked implements [Heap].
-func (h *GoHeap) Marked() int {
-	h.sample[0].Name = "/gc/heap/live:bytes"
+func (h *GoHeap) Marked() int { return h.read("/gc/heap/live:bytes") }
+
+// InUse implements [Heap].
+func (h *GoHeap) InUse() int { return h.read("/memory/classes/heap/objects:bytes") }
+
+func (h *GoHeap) read(metric string) int {
+	h.sample[0].Name = metric
 	metrics.Read(h.sample[:])
 	return int(h.sample[0].Value.Uint64())
 }
@@ -55,8 +62,6 @@ type budget struct {
 	measuredUse, marked, traffic int
 }
 
-func (i *Isolate) beginBudget() { i.budget = budget{room: Budget * 3 / 4} }
-
 func (i *Isolate) used() (total int) {
 	for _, r := range i.objects {
 		if r.object != nil {
@@ -66,12 +71,21 @@ func (i *Isolate) used() (total int) {
 	return total
 }
 
+// expect collects the garbage before work on that many bytes, if it would not fit otherwise. The collector paces itself
+// for small steps, and a few large allocations outrun it.
+func (i *Isolate) expect(bytes int) {
+	const copies = 8
+	if i.Heap.InUse()+copies*bytes > Ceiling {
+		i.Heap.Collect()
+	}
+}
+
 // allot gives a shard its limit for one event.
 func (i *Isolate) allot(index int, e wire.Event) {
 	const leastEvent = 64
 	i.traffic += len(e.Body) + leastEvent
 	total := i.used()
-	if i.isInDoubt(total, len(e.Body)) || e.Kind == wire.Import {
+	if i.isInDoubt(total, len(e.Body)) {
 		i.measure(e)
 		total = i.used()
 	}
@@ -79,15 +93,7 @@ func (i *Isolate) allot(index int, e wire.Event) {
 	if !ok {
 		return
 	}
-	others := total - s.Used()
-	if cache := i.objects[CacheIndex]; cache.object != nil {
-		others -= cache.Used()
-	}
-	// The cache's part is set aside whole, so that visitors can never crowd out Redis data.
-	room := i.room
-	if i.settings.Has("origin") {
-		room -= httpcache.Capacity
-	}
+	others, room := total-s.Used(), i.room-i.reserved()
 	if s.Evicts() {
 		// A shard that came late takes a little more than there is, and the others evict when their turn comes.
 		others = min(others, room-room/(4*i.shards))
@@ -95,14 +101,40 @@ func (i *Isolate) allot(index int, e wire.Event) {
 	s.Limit(room - others)
 }
 
+// reserved is what the HTTP cache has not yet used of its part. That is set aside, so that visitors can never crowd out
+// Redis data.
+func (i *Isolate) reserved() int {
+	switch cache := i.objects[CacheIndex]; {
+	case !i.settings.Has("origin"):
+		return 0
+	case cache.object == nil:
+		return httpcache.Capacity
+	default:
+		return max(httpcache.Capacity-cache.Used(), 0)
+	}
+}
+
+// importFile lets a file of unknown make-up be read, and undoes that if it turns out not to fit.
+func (i *Isolate) importFile(index int, e wire.Event) error {
+	s, limit := i.objects[index].object.(*shard.Shard), Budget+Budget/16
+	if wire.Flags(e.ID)&wire.Replace != 0 {
+		i.makeRoom(index, Ceiling) // what the other shards hold is about to go
+	}
+	limit -= i.reserved()
+	s.Limit(limit + limit/8 - (i.used() - s.Used()))
+	if err := s.Handle(e); err != nil {
+		return err
+	}
+	if i.measure(e); i.marked-len(e.Body)-cap(i.out.Bytes) > limit {
+		return &wire.Failure{Status: wire.StatusTooLarge, Text: "OOM the file holds more data than there is memory for"}
+	}
+	return nil
+}
+
 // isInDoubt reports whether the model may have drifted from the heap at a time when that matters.
 func (i *Isolate) isInDoubt(total, incoming int) bool {
-	reserved := 0
-	if i.settings.Has("origin") {
-		reserved = httpcache.Capacity
-	}
 	const slack = Budget / 32
-	nearlyFull := total+reserved+4*incoming+slack > i.room
+	nearlyFull := total+i.reserved()+4*incoming+slack > i.room
 	if nearlyFull && (total > i.measuredUse+slack || total < i.measuredUse-slack || i.traffic > Budget) {
 		return true
 	}
@@ -119,8 +151,8 @@ func (i *Isolate) measure(e wire.Event) {
 	i.marked, i.measuredUse, i.traffic = i.Heap.Collect(), i.used(), 0
 	live := i.marked - len(e.Body)
 	// Little data says little about the cost of more, and what is not data does not grow with it.
-	const prior = 4 << 20
-	cost := min(max(float64(live+prior)/float64(i.measuredUse+prior), 1), 3)
+	const prior, fixed = 4 << 20, 1 << 20
+	cost := min(max(float64(live-fixed+prior)/float64(i.measuredUse+prior), 1), 3)
 	i.room = i.measuredUse + int(float64(Budget-live)/cost)
 }
 

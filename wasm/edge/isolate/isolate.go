@@ -48,13 +48,19 @@ type Isolate struct {
 
 // Handle returns the actions for an event, which are good until the next. index is the object that it is for, if any.
 func (i *Isolate) Handle(index int, e wire.Event) *wire.Outbox {
+	lastOutput := len(i.out.Bytes)
 	i.out.Clear()
 	var err error
+	if e.Kind == wire.Continue {
+		i.expect(lastOutput)
+	}
 	switch e.Kind {
+	case wire.Expect:
+		i.expect(e.Number)
 	case wire.Configure:
 		i.settings = wire.ParseFields(e.Head)
 		i.shards, err = strconv.Atoi(i.settings.Get("shards"))
-		i.beginBudget()
+		i.objects, i.router, i.budget = [CacheIndex + 1]resident{}, nil, budget{room: Budget * 3 / 4}
 	case wire.Route, wire.Merge, wire.Locate, wire.Deal:
 		err = i.route(e)
 	default:
@@ -68,7 +74,7 @@ func (i *Isolate) Handle(index int, e wire.Event) *wire.Outbox {
 			failure = &wire.Failure{Status: wire.StatusServerError, Text: "ERR cannot start: " + err.Error()}
 		}
 		i.out.Clear()
-		i.out.Add(wire.Action{Kind: wire.Abandoned, Number: int64(failure.Status), Head: failure.Text})
+		i.out.Add(wire.Action{Kind: wire.Abandoned, ID: failure.Connection, Number: int64(failure.Status), Head: failure.Text})
 	}
 	return &i.out
 }
@@ -110,6 +116,9 @@ func (i *Isolate) deliver(index int, e wire.Event) error {
 		i.out.Add(wire.Action{Kind: wire.Unloaded})
 		return nil
 	}
+	if e.Kind == wire.Import {
+		return i.importFile(index, e)
+	}
 	i.allot(index, e)
 	return r.Handle(e)
 }
@@ -137,5 +146,6 @@ type carefulRows struct {
 func (r carefulRows) Read(file uint32) (int, iter.Seq2[int64, []byte]) {
 	size, chunks := r.Rows.Read(file)
 	r.makeRoom(r.index, size)
+	r.expect(size)
 	return size, chunks
 }

@@ -3,16 +3,12 @@ package shard
 import (
 	"bytes"
 	"errors"
-	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/redglass/redglass/engine/glob"
-	"github.com/redglass/redglass/engine/pubsub"
 	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/wasm/edge/router"
-	"github.com/redglass/redglass/wasm/edge/wire"
 )
 
 // The node has one user, whose permissions depend on who is calling. So AUTH, HELLO and RESET have nobody to turn into,
@@ -43,19 +39,7 @@ type policy struct {
 	rules []rule // by command ID
 	refs  []server.KeyRef
 	slots []int
-
-	// began is the stopwatch at the start of the event, and produced the bytes that it has written or published.
-	began, yielded int64
-	produced       int
-	failure        *wire.Failure
 }
-
-// One event may do this much. The clock stands still in a Worker, so time is counted in the node's steps.
-const (
-	maxEventMicros   = 2_000_000
-	maxProducedBytes = 12 << 20
-	microsPerYield   = 200
-)
 
 const (
 	errReadOnly  = resp.Error("NOPERM the read-only token cannot run this command")
@@ -127,15 +111,6 @@ func (s *Shard) enforcePolicy() {
 	s.Authenticate = func(*server.Client, []byte, []byte) error { return errTokens }
 }
 
-func (s *Shard) beginEvent() { s.began, s.produced = s.Stopwatch(), 0 }
-
-// abandon undoes the whole event.
-func (s *Shard) abandon(reply string) {
-	if s.failure == nil {
-		s.failure = &wire.Failure{Status: wire.StatusBadRequest, Text: reply + " (nothing in this request was stored)"}
-	}
-}
-
 func (s *Shard) check(cmd *server.Command, args [][]byte) error {
 	client, rule := s.Current, &s.rules[cmd.ID]
 	who := client.Tag.(*caller)
@@ -185,57 +160,4 @@ func (s *Shard) checkShard(client *server.Client, who *caller, cmd *server.Comma
 		}
 	}
 	return nil
-}
-
-// charge keeps one event within the isolate's time and memory, whatever its commands are.
-func (s *Shard) charge(client *server.Client, who *caller, cmd *server.Command, args [][]byte) error {
-	size := 0
-	for _, arg := range args {
-		size += len(arg) + len("$0\r\n\r\n")
-	}
-	queueing := client.Transaction != nil && !client.Transaction.Running && cmd.Flags&server.Unqueued == 0
-	switch {
-	case queueing:
-		if len(client.Transaction.Queued) == 0 {
-			who.queuedBytes = 0
-		}
-		if who.queuedBytes += size; who.queuedBytes > maxProducedBytes {
-			return errors.New("the transaction is too large")
-		}
-	case cmd.Flags&server.Write != 0:
-		s.produced += size
-	case cmd.Flags&server.PubSub != 0 && cmd.Flags&server.MayReplicate != 0:
-		s.produced += size * (1 + s.audience(args[1]))
-	}
-	now := s.Stopwatch()
-	switch {
-	case s.produced > maxProducedBytes:
-		s.abandon("ERR the request writes or publishes more than " + server.HumanSize(maxProducedBytes))
-	case client.Backlog() > maxReplyBytes+maxValueBytes:
-		s.abandon("ERR the replies take more than " + server.HumanSize(maxReplyBytes))
-	case now-s.began > maxEventMicros:
-		s.abandon("ERR the request takes too long")
-	case now-s.yielded > microsPerYield || size > 16<<10:
-		s.yielded = now
-		runtime.Gosched() // nothing else lets wasm's collector run
-	}
-	if s.failure != nil {
-		return s.failure
-	}
-	return nil
-}
-
-// audience returns how many subscriptions a message reaches.
-func (s *Shard) audience(channel []byte) (count int) {
-	for _, kind := range [...]pubsub.Kind{pubsub.Channels, pubsub.Shards} {
-		if topic := s.PubSub.Topics(kind).Peek(channel); topic != nil {
-			count += len(topic.Value)
-		}
-	}
-	for topic := range s.PubSub.Topics(pubsub.Patterns).All() {
-		if glob.Match(topic.Key.Bytes(), channel) {
-			count += len(topic.Value)
-		}
-	}
-	return count
 }

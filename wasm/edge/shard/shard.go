@@ -3,7 +3,6 @@ package shard
 
 import (
 	"bytes"
-	"runtime"
 	"slices"
 
 	"github.com/redglass/redglass/engine/config"
@@ -48,7 +47,11 @@ type Shard struct {
 	encoder  rest.Encoder
 	commands resp.RequestParser
 
+	// export is the file that is being handed to the host, or nil.
+	export *persist.Snapshot
+
 	policy
+	allowance
 	connections
 	scripts
 	relay
@@ -76,6 +79,7 @@ func Open(in durable.Surroundings, options Options, saved [][]byte) (*Shard, err
 	s.loadScripts()
 	s.relayMessages()
 	s.enforcePolicy()
+	s.beginEvent()
 	if err := s.revive(saved); err != nil {
 		return nil, err
 	}
@@ -105,8 +109,10 @@ func (s *Shard) Handle(e wire.Event) error {
 	case wire.Alarm:
 		s.Sweep()
 	case wire.Export:
-		file, _ := s.Store.Export(false)
-		s.Out.Reply(wire.StatusOK, file)
+		s.export = s.Store.BeginSnapshot()
+		fallthrough
+	case wire.Continue:
+		s.exportPiece()
 	case wire.Import:
 		s.importFile(e.Body, wire.Flags(e.ID))
 	case wire.Stats:
@@ -116,6 +122,9 @@ func (s *Shard) Handle(e wire.Event) error {
 }
 
 func (s *Shard) settle() error {
+	if used := s.UsedMemory(); used > max(s.usedBefore, s.Host.MaxMemory)+maxValueBytes+maxValueBytes/2 {
+		s.abandon("OOM the result is larger than the memory that is left") // it might never load again
+	}
 	if s.failure != nil {
 		return s.failure
 	}
@@ -198,25 +207,6 @@ func (s *Shard) frame(command string) {
 	s.caller.framing = true
 	s.requests.Run([][]byte{[]byte(command)})
 	s.caller.framing = false
-}
-
-// importFile reads the whole file beside the data, which changes only if that went well.
-func (s *Shard) importFile(file []byte, flags wire.Flags) {
-	imported, err := s.Store.BeginImport([]persist.File{{Name: "the upload", Data: file}})
-	for done := false; err == nil && !done; runtime.Gosched() {
-		done, err = imported.Step()
-	}
-	if err == nil && flags&wire.Replace != 0 {
-		err = imported.Replace()
-	} else if err == nil {
-		err = imported.Merge()
-	}
-	if err != nil {
-		rest.Refuse(s.Out, wire.StatusBadRequest, err)
-		return
-	}
-	keys, _, expired := imported.Counts()
-	s.Out.Reply(wire.StatusOK, rest.Object{}.Int("keys", keys).Int("expired", expired))
 }
 
 func (s *Shard) stats() []byte {

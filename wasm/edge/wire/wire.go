@@ -9,15 +9,17 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
+	"slices"
 	"time"
 )
 
 // An EventKind says what happened, and how to read the fields of an [Event].
 type EventKind uint32
 
-// The events. The first five are for the isolate, and the rest for one object.
+// The events. The first six are for the isolate, and the rest for one object.
 const (
 	Configure EventKind = iota // Head: the settings, as "name: value" lines
+	Expect                     // Number: the length of a large event that comes next
 	Route                      // ID: flags; Head and Body: as for Request, or as for Run if there is no Head
 	Merge                      // Body: a plan and each shard's replies, packed
 	Locate                     // Body: a key
@@ -71,11 +73,12 @@ type ActionKind uint32
 const (
 	Reply       ActionKind = iota // ID: a visit, or 0; Number: a status; Head: headers; Body
 	ReplyAlike                    // as Reply, with the last body that a reply had
+	Piece                         // Body: the next part of an exported file
 	Put                           // ID: a file; Number: an offset; Body: the chunk
 	Delete                        // ID: a file; Number: the offset to delete from
 	Again                         // there is more to store: send Continue
 	Unloaded                      // the object is not in memory: send Open, then the event again
-	Abandoned                     // Number: a status; Head: why the event was undone
+	Abandoned                     // ID: the connection at fault, or 0; Number: a status; Head: why the event was undone
 	Wake                          // Number: a Unix millisecond by which to send Alarm
 	Forward                       // ID: a shard; Number: a round; Body: commands for it
 	Plan                          // Number: flags for each Forward; Body: what Merge needs
@@ -120,6 +123,9 @@ func (o *Outbox) Add(a Action) {
 func (o *Outbox) Reply(status int, body []byte) {
 	o.Add(Action{Kind: Reply, Number: int64(status), Body: body})
 }
+
+// Grow makes room at once for actions whose bodies take that many bytes.
+func (o *Outbox) Grow(bytes int) { o.Bytes = slices.Grow(o.Bytes, bytes) }
 
 // Clear drops all actions.
 func (o *Outbox) Clear() { o.Bytes = Reuse(o.Bytes) }
@@ -181,6 +187,8 @@ const (
 type Failure struct {
 	Status int
 	Text   string
+	// Connection is the one whose command failed, or 0. It has to be closed, or it would fail again.
+	Connection uint32
 }
 
 func (f *Failure) Error() string { return f.Text }
