@@ -8,6 +8,7 @@ import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
+import { dryRun } from "../support/wrangler.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "redglass-packaging-"));
 after(() => rmSync(scratch, { recursive: true }));
@@ -74,6 +75,9 @@ async function checkPackage(t, name, source, env) {
     'console.log(import.meta.resolve("redglass"))',
   ];
   assert.match(run(app, inWorkers), /workerd\.js$/);
+  writeFileSync(join(app, "worker.js"), 'export { default, Redglass, Redis } from "redglass/edge";');
+  cpSync(join(app, "node_modules/redglass/dist/edge/wrangler.json"), join(app, "wrangler.json"));
+  assert.match(dryRun(app), /env\.REDGLASS \(Redglass\)/);
   await checkPlayground(t, join(app, "node_modules/.bin/redglass"));
 }
 

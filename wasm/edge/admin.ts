@@ -1,9 +1,8 @@
 // The routes under /admin.
 
 import { dispatch } from "./engine.ts";
-import { bodyOf, checkLength, MAX_FILE_BYTES, Refusal, readBody, respond } from "./http.ts";
+import { bodyOf, checkLength, MAX_FILE_BYTES, Refusal, readBody, respond, toOutcome } from "./http.ts";
 import { CACHE_INDEX, cacheTargetOf, type Env, objectOf, settingsOf } from "./settings.ts";
-import { toOutcome } from "./shards.ts";
 import { On, pack, writeFields } from "./wire.ts";
 
 /** The Worker holds a file several times over while it splits or joins it. */

@@ -5,7 +5,7 @@ import { isBytes, writeCommands } from "../library/encode.ts";
 import { MAX_REQUEST_BYTES, Refusal, tooLarge } from "./http.ts";
 import module from "./redglass.wasm";
 import type { Settings } from "./settings.ts";
-import { type Action, Do, type Event, On, readActions } from "./wire.ts";
+import { type Action, Do, type Event, NOTHING, On, readActions } from "./wire.ts";
 
 /** The object that an event is for. */
 export interface Subject {
@@ -28,7 +28,6 @@ export class Abandoned extends Refusal {
 }
 
 const IN_FILE = "FROM chunks WHERE place >= ?1 AND place < ?2 ORDER BY place";
-const NOTHING = new Uint8Array();
 const UTF8_BYTES_PER_UNIT = 3;
 const utf8 = new TextEncoder();
 
@@ -87,17 +86,19 @@ export function dispatch(settings: Settings, event: Event, to?: Subject): Action
 }
 
 function write(instance: Instance<"handle">, { body = NOTHING, head = "" }: Event): [all: number, body: number] {
-  if (!isBytes(body)) {
+  const isText = typeof body === "string";
+  if (!isText && !isBytes(body)) {
     const length = writeCommands(instance, body);
     if (length > MAX_REQUEST_BYTES) throw tooLarge(MAX_REQUEST_BYTES);
     return [length, length];
   }
-  const start = instance.reserve(body.length + head.length * UTF8_BYTES_PER_UNIT);
+  const room = (isText ? body.length * UTF8_BYTES_PER_UNIT : body.length) + head.length * UTF8_BYTES_PER_UNIT;
+  const start = instance.reserve(room);
   const { memory } = instance;
-  memory.set(body, start);
-  const headStart = start + body.length;
-  const { written } = utf8.encodeInto(head, memory.subarray(headStart, headStart + head.length * UTF8_BYTES_PER_UNIT));
-  return [body.length + written, body.length];
+  const writeText = (text: string, at: number) => utf8.encodeInto(text, memory.subarray(at, start + room)).written;
+  if (!isText) memory.set(body, start);
+  const bodyLength = isText ? writeText(body, start) : body.length;
+  return [bodyLength + writeText(head, start + bodyLength), bodyLength];
 }
 
 export const linearMemoryBytes = () => go?.memory.length ?? 0;

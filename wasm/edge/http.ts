@@ -1,15 +1,21 @@
 // Bodies, errors and the form of a REST response.
 
-import { concatenate, type Event, Flag, type On } from "./wire.ts";
+import { type Action, concatenate, Do, Flag } from "./wire.ts";
 
 export const MAX_REQUEST_BYTES = 4 << 20;
+const SHORT_BYTES = 64 << 10;
 export const MAX_FILE_BYTES = 32 << 20;
 
 /** A status and a body. Unlike an error, it keeps its status across RPC. */
 export interface Outcome {
   status: number;
-  body: Uint8Array;
+  body: Uint8Array | string;
 }
+
+export const toOutcome = ({ kind, number, head, body }: Action): Outcome => ({
+  status: number,
+  body: kind === Do.ReplyText ? head : body,
+});
 
 /** An error that the caller is to be told of. */
 export class Refusal extends Error {
@@ -32,22 +38,23 @@ export function refusalOf(error: unknown): Refusal {
 
 export function outcomeOf(error: unknown): Outcome {
   const { status, message } = refusalOf(error);
-  return { status, body: new TextEncoder().encode(JSON.stringify({ error: message })) };
+  return { status, body: JSON.stringify({ error: message }) };
 }
 
-export const jsonOf = (body: Uint8Array) => JSON.parse(new TextDecoder().decode(body));
+export const jsonOf = (body: Outcome["body"]) =>
+  JSON.parse(typeof body === "string" ? body : new TextDecoder().decode(body));
 
-/** Returns the body of an outcome, or throws its error. */
+/** Returns the bytes of an outcome, or throws its error. */
 export function bodyOf({ status, body }: Outcome): Uint8Array {
   if (status !== 200) throw new Refusal(status, jsonOf(body).error);
-  return body;
+  return body as Uint8Array;
 }
 
 const JSON_HEADERS = { "Content-Type": "application/json" };
 const OPEN_BRACE = 123;
 
 export function respond({ status, body }: Outcome, flags = 0): Response {
-  const isResp = flags & Flag.Resp2 && body[0] !== OPEN_BRACE;
+  const isResp = flags & Flag.Resp2 && typeof body !== "string" && body[0] !== OPEN_BRACE;
   return new Response(body, {
     status,
     headers: isResp ? { "Content-Type": "application/octet-stream" } : JSON_HEADERS,
@@ -89,12 +96,17 @@ export async function discard(reader: ReadableStreamDefaultReader<Uint8Array>): 
   for (let left = 2 * MAX_FILE_BYTES; left > 0; ) left -= (await reader.read()).value?.length ?? Infinity;
 }
 
-/** Returns a REST call as an event, whose id is its flags. */
-export async function restEvent(kind: On, request: Request, target: string, access: number): Promise<Event> {
-  const { headers } = request;
+export function restFlags({ headers }: Request, access: number): number {
   const base64 = headers.get("Upstash-Encoding")?.toLowerCase() === "base64" ? Flag.Base64 : 0;
   const resp2 = headers.get("Upstash-Response-Format")?.toLowerCase() === "resp2" ? Flag.Resp2 : 0;
-  return { kind, id: access | base64 | resp2, head: target, body: await readBody(request, MAX_REQUEST_BYTES) };
+  return access | base64 | resp2;
+}
+
+/** Short JSON is read as text, which crosses to an object faster. The body of a command in the path may be any bytes. */
+export function restBody(request: Request, target: string): Promise<string | Uint8Array> {
+  const length = request.headers.get("Content-Length");
+  const isShortJson = length && Number(length) <= SHORT_BYTES && (target === "/" || target === "/pipeline");
+  return isShortJson ? request.text() : readBody(request, MAX_REQUEST_BYTES);
 }
 
 export const isSocket = (request: Request) => request.headers.get("Upgrade")?.toLowerCase() === "websocket";

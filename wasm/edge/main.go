@@ -18,6 +18,11 @@ import (
 
 var objects = isolate.Isolate{Rows: hostRows{}, Entropy: host.Random, Heap: new(isolate.GoHeap)}
 
+// The collector gets a turn after this many bytes of events and actions. A turn costs more than a short request.
+const bytesPerYield = 2 << 10
+
+var sinceYield int
+
 func init() { debug.SetMemoryLimit(isolate.Ceiling) }
 
 func main() {}
@@ -27,10 +32,15 @@ func main() {}
 //go:wasmexport handle
 func handle(n, bodyLength, kind, index, id uint32, number, now float64) unsafe.Pointer {
 	input := host.Input(n)
-	return host.Output(objects.Handle(int(index), wire.Event{
+	actions := objects.Handle(int(index), wire.Event{
 		Kind: wire.EventKind(kind), ID: id, Number: int(number), Now: time.UnixMilli(int64(now)),
 		Body: input[:bodyLength:bodyLength], Head: string(input[bodyLength:]),
-	}).Bytes)
+	}).Bytes
+	if sinceYield += len(input) + len(actions); sinceYield < bytesPerYield {
+		return host.OutputWithoutYield(actions)
+	}
+	sinceYield = 0
+	return host.Output(actions)
 }
 
 // openFile starts reading a file of the object that is being opened, and returns its length.

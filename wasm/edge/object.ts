@@ -47,12 +47,18 @@ export class Redglass extends DurableObject<Env> {
 
   // The methods below are for the Worker.
 
-  async handle(event: Event): Promise<Outcome> {
+  handle(event: Event): Outcome | Promise<Outcome> {
     try {
-      return await (this.#resident instanceof Shard ? this.#resident.call(event) : this.#resident.send(event));
+      return this.#resident instanceof Shard ? this.#resident.call(event) : this.#resident.send(event);
     } catch (error) {
       return outcomeOf(error);
     }
+  }
+
+  /** Is `handle` for a REST call, in the form that is cheapest to send: a bare string is a body with status 200. */
+  rest(id: number, head: string, body: string | Uint8Array): string | Outcome | Promise<Outcome> {
+    const outcome = this.handle({ kind: On.Request, id, head, body });
+    return "status" in outcome && outcome.status === 200 && typeof outcome.body === "string" ? outcome.body : outcome;
   }
 
   async stats(): Promise<Record<string, number>> {

@@ -1,7 +1,7 @@
 // One object's half of the protocol in wire/wire.go: loading, storing and alarms.
 
 import { dispatch, placeOf, type Subject } from "./engine.ts";
-import type { Outcome } from "./http.ts";
+import { type Outcome, toOutcome } from "./http.ts";
 import { type Env, type Settings, settingsOf } from "./settings.ts";
 import { type Action, Do, type Event, On, pack } from "./wire.ts";
 
@@ -67,7 +67,7 @@ export abstract class Resident {
   #carryOut(first: Action[]): Outcome | undefined {
     let outcome: Outcome | undefined;
     for (const action of first.some(isStoring) ? this.#commit(first) : first) {
-      if (action.kind === Do.Reply && action.id === 0) outcome = { status: action.number, body: action.body };
+      if (action.kind === Do.ReplyText || (action.kind === Do.Reply && action.id === 0)) outcome = toOutcome(action);
       else if (action.kind === Do.Wake) this.#wakeBy(action.number);
       else this.act(action);
     }

@@ -14,7 +14,8 @@ export const CACHE_INDEX = MAX_SHARDS;
 
 export interface Settings {
   shards: number;
-  tokens: { token: Uint8Array; access: number }[];
+  /** A request's token is written to `room` to be compared. */
+  tokens: { token: Uint8Array; access: number; room: Uint8Array }[];
   /** `origin` has no slash at its end. With a `host`, `prefix` is empty. */
   cache?: { origin: string; host: string; prefix: string };
   /** What Go is told. */
@@ -59,7 +60,7 @@ function parse(env: Env): Settings {
   const tokens = [
     { token: utf8.encode(full), access: 0 },
     { token: utf8.encode(readOnly), access: Flag.ReadOnly },
-  ].filter(({ token }) => token.length > 0);
+  ].flatMap(({ token, access }) => (token.length > 0 ? { token, access, room: new Uint8Array(token.length) } : []));
   return { shards, tokens, cache, head: writeFields(fields.filter(([, value]) => value)) };
 }
 
@@ -80,11 +81,10 @@ function parseCache(origin: string, host: string, prefix: string): Settings["cac
 /** Returns the flags that the request's token gives, or nothing if it has no valid one. */
 export function accessOf(request: Request, { tokens }: Settings): number | undefined {
   const header = request.headers.get("Authorization");
-  const given = header?.replace(/^Bearer +/i, "") ?? new URL(request.url).searchParams.get("_token");
-  const bytes = utf8.encode(given ?? "");
-  return tokens.find(({ token }) => {
-    const comparable = bytes.length === token.length;
-    return crypto.subtle.timingSafeEqual(comparable ? bytes : token, token) && comparable;
+  const given = header?.replace(/^Bearer +/i, "") ?? new URL(request.url).searchParams.get("_token") ?? "";
+  return tokens.find(({ token, room }) => {
+    const { read, written } = utf8.encodeInto(given, room);
+    return crypto.subtle.timingSafeEqual(room, token) && read === given.length && written === token.length;
   })?.access;
 }
 

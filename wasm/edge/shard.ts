@@ -4,7 +4,6 @@ import { Connections } from "./connections.ts";
 import { Abandoned } from "./engine.ts";
 import {
   bodyOf,
-  isEventStream,
   isSocket,
   MAX_FILE_BYTES,
   MAX_REQUEST_BYTES,
@@ -13,7 +12,6 @@ import {
   readBody,
   refusalOf,
   respond,
-  restEvent,
   tooLarge,
 } from "./http.ts";
 import { Resident } from "./resident.ts";
@@ -32,14 +30,14 @@ export class Shard extends Resident {
   readonly #exported: Uint8Array[] = [];
   #suspending = false;
 
+  /** Takes connections and files. Commands come by RPC, which is faster. */
   override async fetch(request: Request): Promise<Response> {
     const access = accessOf(request, this.settings);
     if (access === undefined) throw new Refusal(401, "Unauthorized");
     const target = targetOf(request.url);
-    if (isSocket(request) || isEventStream(target)) return this.#connect(request, target, access);
-    if (target.startsWith("/admin/") && access === 0) return this.#transfer(request);
-    const event = await restEvent(On.Request, request, target, access);
-    return respond(await this.call(event), event.id);
+    if (!target.startsWith("/admin/")) return this.#connect(request, target, access);
+    if (access !== 0) throw new Refusal(403, "Forbidden");
+    return this.#transfer(request);
   }
 
   /** An event may wake a client whose next command then fails. That client is dropped, and the event tried again. */

@@ -1,7 +1,7 @@
 // The Worker's way to the Redis data, however many shards it is spread over.
 
 import { dispatch } from "./engine.ts";
-import { bodyOf, type Outcome, Refusal } from "./http.ts";
+import { bodyOf, type Outcome, Refusal, toOutcome } from "./http.ts";
 import { type Env, objectOf, settingsOf } from "./settings.ts";
 import { type Action, Do, type Event, On, pack } from "./wire.ts";
 
@@ -27,8 +27,6 @@ export function shardOf(env: Env, key: string): number {
   const [reply] = dispatch(settingsOf(env), { kind: On.Locate, body: new TextEncoder().encode(key) });
   return reply?.body[0] as number;
 }
-
-export const toOutcome = ({ number, body }: Action): Outcome => ({ status: number, body });
 
 /** Has the router split a Route event, runs each round of it on the shards, and has their replies merged. */
 export async function spread(env: Env, event: Event): Promise<Outcome> {

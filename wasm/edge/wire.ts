@@ -31,6 +31,7 @@ export enum On {
 
 export enum Do {
   Reply,
+  ReplyText,
   ReplyAlike,
   Piece,
   Put,
@@ -65,7 +66,7 @@ export interface Event {
   number?: number;
   head?: string;
   /** Commands are written as RESP. */
-  body?: Uint8Array | readonly Command[];
+  body?: string | Uint8Array | readonly Command[];
 }
 
 export interface Action {
@@ -76,6 +77,7 @@ export interface Action {
   body: Uint8Array;
 }
 
+export const NOTHING = new Uint8Array();
 const HEADER_BYTES = 24;
 const utf8 = new TextDecoder();
 
@@ -93,7 +95,7 @@ export function readActions(output: Uint8Array): Action[] {
       id: view.getUint32(at + 4, true),
       number: view.getFloat64(at + 16, true),
       head: bodyStart > headStart ? utf8.decode(output.subarray(headStart, bodyStart)) : "",
-      body: kind === Do.Put ? output.subarray(bodyStart, end) : output.slice(bodyStart, end),
+      body: end === bodyStart ? NOTHING : output[kind === Do.Put ? "subarray" : "slice"](bodyStart, end),
     });
     at = end;
   }

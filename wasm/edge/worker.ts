@@ -1,17 +1,7 @@
 // The Worker: it checks the token and chooses the object. With one shard, it runs no wasm itself.
 
 import { admin } from "./admin.ts";
-import {
-  checkLength,
-  discard,
-  isEventStream,
-  isSocket,
-  MAX_REQUEST_BYTES,
-  outcomeOf,
-  Refusal,
-  respond,
-  restEvent,
-} from "./http.ts";
+import { discard, isEventStream, isSocket, outcomeOf, Refusal, respond, restBody, restFlags } from "./http.ts";
 import { accessOf, CACHE_INDEX, cacheTargetOf, type Env, objectOf, settingsOf, targetOf } from "./settings.ts";
 import { agreeOnLayout, shardOf, spread } from "./shards.ts";
 import { On } from "./wire.ts";
@@ -51,15 +41,18 @@ async function serve(request: Request, env: Env): Promise<Response> {
     return admin(request, env);
   }
 
-  checkLength(request, MAX_REQUEST_BYTES);
   if (!settings.layoutAgreed) await agreeOnLayout(env);
-  if (settings.shards === 1 || isEventStream(target)) return objectOf(env, 0).fetch(request);
+  if (isEventStream(target)) return objectOf(env, 0).fetch(request);
   if (isSocket(request)) {
-    const key = new URL(request.url).searchParams.get("key");
+    const key = settings.shards > 1 ? new URL(request.url).searchParams.get("key") : null;
     return objectOf(env, key === null ? 0 : shardOf(env, key)).fetch(request);
   }
-  const event = await restEvent(On.Route, request, target, access);
-  return respond(await spread(env, event), event.id);
+  const [id, body] = [restFlags(request, access), await restBody(request, target)];
+  const outcome =
+    settings.shards > 1
+      ? await spread(env, { kind: On.Route, id, head: target, body })
+      : await objectOf(env, 0).rest(id, target, body);
+  return respond(typeof outcome === "string" ? { status: 200, body: outcome } : outcome, id);
 }
 
 // Any page may call, since only the token gives access and browsers never add that by themselves.

@@ -44,6 +44,9 @@ func earliest(db *keyspace.DB) int64 {
 func (n *Node) NextSweep(gap int64) int64 {
 	soonest := int64(Never)
 	for _, db := range n.Space.DBs {
+		if db.Keys.Len() == 0 {
+			continue
+		}
 		if db.Expires.Len() == 0 {
 			db.Soonest = Never
 		} else {

@@ -45,6 +45,7 @@ type Node struct {
 	rows    Rows
 	table   *chunks.Table
 	batches []*disk.Batch
+	logRows int64
 	// lastSweep is the Unix millisecond at which expired keys were last removed.
 	lastSweep, wakeAt int64
 }
@@ -59,8 +60,7 @@ func Open(in Surroundings, host server.Host, settings []config.Pair) (*Node, err
 	host.Entropy = in.Entropy
 	options := engine.Options{Now: in.Now, Host: host, HostKeepsFiles: true, Settings: slices.Concat([]config.Pair{
 		{Name: "appendonly", Value: "yes"}, {Name: "appendfsync", Value: "always"}, {Name: "save", Value: ""},
-		// The object loads again after every quiet spell, with its whole log in memory, so the log is kept short.
-		{Name: "auto-aof-rewrite-min-size", Value: "1mb"}, {Name: "auto-aof-rewrite-percentage", Value: "50"},
+		{Name: "auto-aof-rewrite-percentage", Value: "50"},
 	}, settings)}
 
 	// The key of the hash tables is kept, so that a SCAN cursor outlives hibernation. Random draws must not repeat.
@@ -102,10 +102,11 @@ func (n *Node) Put(file uint32, offset int64, data []byte) {
 	}
 }
 
+const bytesPerEvent = 1 << 20
+
 // Settle ends an event: it stores what was written, and gives deliver each connection that has output or has closed.
 // A snapshot that is under way is stored a piece to an event, which the host sends one after another.
 func (n *Node) Settle(deliver func(*server.Conn)) error {
-	const bytesPerEvent = 1 << 20
 	for start := len(n.Out.Bytes); ; {
 		conns, err := n.store()
 		if err != nil {
@@ -117,14 +118,25 @@ func (n *Node) Settle(deliver func(*server.Conn)) error {
 		if len(n.batches) == 0 {
 			return nil
 		}
-		if n.Store.Busy() && len(n.Out.Bytes)-start > bytesPerEvent {
+		if len(n.Out.Bytes)-start > bytesPerEvent {
 			n.Out.Add(wire.Action{Kind: wire.Again})
 			return nil
 		}
 	}
 }
 
+// The object loads again after every quiet spell, with its whole log in memory, so the log is kept short.
+// A row takes about as long to read as this many bytes of commands take to replay.
+const shortLog, rowWeight = 8 << 20, 512
+
 func (n *Node) store() ([]*server.Conn, error) {
+	if n.Store.Busy() {
+		n.logRows = 0
+	}
+	n.Store.Settings.RewriteMinSize = max(shortLog-rowWeight*n.logRows, 0)
+	if logged, synced := n.Store.Positions(); logged-synced > bytesPerEvent {
+		n.Store.Settings.RewriteMinSize = config.NoMax // until the next event, when this one's copies are garbage
+	}
 	ready := n.Drain()
 	n.batches = ready.Batches
 	for _, batch := range ready.Batches {
@@ -150,6 +162,7 @@ func (n *Node) apply(batch *disk.Batch) error {
 	for _, step := range steps {
 		switch step.Action {
 		case chunks.Put:
+			n.logRows++
 			n.Out.Add(wire.Action{Kind: wire.Put, ID: step.File, Number: step.Offset, Body: step.Data})
 		case chunks.Delete:
 			n.Out.Add(wire.Action{Kind: wire.Delete, ID: step.File, Number: step.Offset})
@@ -157,6 +170,7 @@ func (n *Node) apply(batch *disk.Batch) error {
 			size, pieces := n.rows.Read(step.File)
 			step.Expect(size)
 			for offset, piece := range pieces {
+				n.logRows++
 				if err := step.Found(offset, piece); err != nil {
 					return err
 				}

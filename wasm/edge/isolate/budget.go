@@ -14,7 +14,7 @@ const (
 	// Budget is what may stay live in the heap: data, scripts, Lua, connections, buffers and the HTTP cache.
 	Budget = 32 << 20
 	// Ceiling is what the collector holds the heap to. The difference is for garbage, a request, or a log that is loading.
-	Ceiling = 64 << 20
+	Ceiling = 60 << 20
 
 	// An object that has been quiet for this many milliseconds has hibernated, and may since have woken elsewhere.
 	goneAfter = 300_000
@@ -60,6 +60,8 @@ type budget struct {
 	room int
 	// These are as of the last measurement. traffic counts the bytes of events since then.
 	measuredUse, marked, traffic int
+	// nextLook is the traffic at which to ask the heap again.
+	nextLook int
 }
 
 func (i *Isolate) used() (total int) {
@@ -74,7 +76,7 @@ func (i *Isolate) used() (total int) {
 // expect collects the garbage before work on that many bytes, if it would not fit otherwise. The collector paces itself
 // for small steps, and a few large allocations outrun it.
 func (i *Isolate) expect(bytes int) {
-	const copies = 8
+	const copies = 12
 	if i.Heap.InUse()+copies*bytes > Ceiling {
 		i.Heap.Collect()
 	}
@@ -82,8 +84,8 @@ func (i *Isolate) expect(bytes int) {
 
 // allot gives a shard its limit for one event.
 func (i *Isolate) allot(index int, e wire.Event) {
-	const leastEvent = 64
-	i.traffic += len(e.Body) + leastEvent
+	const leastEvent = 1 << 10
+	i.traffic += max(len(e.Body), leastEvent)
 	total := i.used()
 	if i.isInDoubt(total, len(e.Body)) {
 		i.measure(e)
@@ -135,11 +137,16 @@ func (i *Isolate) importFile(index int, e wire.Event) error {
 func (i *Isolate) isInDoubt(total, incoming int) bool {
 	const slack = Budget / 32
 	nearlyFull := total+i.reserved()+4*incoming+slack > i.room
-	if nearlyFull && (total > i.measuredUse+slack || total < i.measuredUse-slack || i.traffic > Budget) {
+	if nearlyFull && (total > i.measuredUse+slack || total < i.measuredUse-slack || i.traffic > 4*Budget) {
 		return true
 	}
+	const trafficPerLook = 64 << 10
+	if i.traffic < i.nextLook {
+		return false
+	}
+	i.nextLook = i.traffic + trafficPerLook
 	marked := i.Heap.Marked()
-	return marked != i.marked && marked > Budget+Budget/4
+	return marked != i.marked && (marked > Budget+Budget/4 || marked > Budget && total > i.measuredUse+slack)
 }
 
 func (i *Isolate) measure(e wire.Event) {
@@ -148,7 +155,7 @@ func (i *Isolate) measure(e wire.Event) {
 			i.objects[index] = resident{}
 		}
 	}
-	i.marked, i.measuredUse, i.traffic = i.Heap.Collect(), i.used(), 0
+	i.marked, i.measuredUse, i.traffic, i.nextLook = i.Heap.Collect(), i.used(), 0, 0
 	live := i.marked - len(e.Body)
 	// Little data says little about the cost of more, and what is not data does not grow with it.
 	const prior, fixed = 4 << 20, 1 << 20

@@ -3,6 +3,7 @@ package rest
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -39,6 +40,7 @@ func (r *jsonReader) batch(dst, text []byte) ([]byte, error) {
 }
 
 func (r *jsonReader) begin(dst, text []byte) {
+	dst = slices.Grow(dst, len(text)+len(text)/16) // so that a large value is not copied as the buffer grows
 	*r = jsonReader{text: bytes.TrimPrefix(text, []byte("\ufeff")), out: resp.Writer{Buf: dst}}
 }
 

@@ -45,7 +45,7 @@ func (e *Encoder) Respond(out *wire.Outbox, replies []byte, shape Shape, flags w
 		}
 		e.buf = append(e.buf, ']')
 	}
-	out.Reply(status, e.buf)
+	out.ReplyText(status, e.buf)
 	e.buf = wire.Reuse(e.buf)
 }
 

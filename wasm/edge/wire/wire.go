@@ -72,6 +72,7 @@ type ActionKind uint32
 // The actions.
 const (
 	Reply       ActionKind = iota // ID: a visit, or 0; Number: a status; Head: headers; Body
+	ReplyText                     // Number: a status; Head: the body
 	ReplyAlike                    // as Reply, with the last body that a reply had
 	Piece                         // Body: the next part of an exported file
 	Put                           // ID: a file; Number: an offset; Body: the chunk
@@ -111,12 +112,25 @@ const headerSize = 24
 
 // Add appends a copy of the action.
 func (o *Outbox) Add(a Action) {
+	o.Bytes = append(append(o.header(&a, len(a.Head)), a.Head...), a.Body...)
+}
+
+func (o *Outbox) header(a *Action, headLength int) []byte {
 	b := binary.LittleEndian.AppendUint32(o.Bytes, uint32(a.Kind))
 	b = binary.LittleEndian.AppendUint32(b, a.ID)
-	b = binary.LittleEndian.AppendUint32(b, uint32(len(a.Head)))
+	b = binary.LittleEndian.AppendUint32(b, uint32(headLength))
 	b = binary.LittleEndian.AppendUint32(b, uint32(len(a.Body)))
-	b = binary.LittleEndian.AppendUint64(b, math.Float64bits(float64(a.Number)))
-	o.Bytes = append(append(b, a.Head...), a.Body...)
+	return binary.LittleEndian.AppendUint64(b, math.Float64bits(float64(a.Number)))
+}
+
+// ReplyText is Reply for UTF-8. The host passes a short string on faster than it does bytes.
+func (o *Outbox) ReplyText(status int, text []byte) {
+	const short = 64 << 10
+	if len(text) > short {
+		o.Reply(status, text)
+	} else {
+		o.Bytes = append(o.header(&Action{Kind: ReplyText, Number: int64(status)}, len(text)), text...)
+	}
 }
 
 // Reply answers the event itself.
