@@ -26,7 +26,7 @@ func mechanismDemos() []demo {
 	return []demo{
 		{"evict", 3, []string{
 			"show eviction", "setup CONFIG SET maxmemory-policy allkeys-lru\n" + aged("38", "'IDLETIME', i * 17 % 41 * 11 + 4"),
-			"GET page:12", "fill", "SETRANGE upload 2500 x", "SET page:39 new", "resume",
+			"STRLEN page:12", "fill", "SETRANGE upload 2500 x", "SET page:39 new", "resume",
 		}},
 		{"power", 1, []string{
 			"show disk", "setup CONFIG SET appendonly yes", "setup SET order:1 paid",
@@ -39,11 +39,12 @@ func mechanismDemos() []demo {
 		}},
 		{"lfu", 1, []string{
 			"show eviction", "setup CONFIG SET maxmemory-policy allkeys-lfu\n" + aged("20", "'FREQ', 5 + i * 7 % 11"),
-			"SET hot 1", "GET hot", "GET hot", "100 GET hot", "wait 180000", "GET hot", "fill", "SETRANGE upload 900 x", "PING", "resume",
+			"SET hot 1", "GET hot", "GET hot", "setup " + strings.Repeat("GET hot\n", 100), "GET hot", "wait 180000", "GET hot", "fill", "SETRANGE upload 900 x", "PING", "resume",
 		}},
 		{"rewrite", 1, []string{
 			"show disk", "setup CONFIG SET appendonly yes", "setup MSET ana 1 bo 2 chen 3 dev 4 eli 5",
-			"20 INCR visits", "CONFIG SET rdb-key-save-delay 300000\nBGREWRITEAOF", "INCR visits", "SET ana 99", "wait 2000", "resume",
+			"setup " + strings.Repeat("INCR visits\n", 19) + "CONFIG SET rdb-key-save-delay 300000",
+			"INCR visits", "BGREWRITEAOF", "INCR visits", "SET bo 99", "wait 2000", "resume",
 		}},
 		{"block", 1, []string{
 			"show clients", "2> BLPOP jobs 0", "3> BLPOP jobs 30", "RPUSH jobs resize", "wait 30000", "resume",

@@ -31,9 +31,7 @@ type focus struct {
 	pinned bool
 	drawn  stamp
 	width  int
-	// at is the moment of a mechanism's still, and behind tells that work has gone unrecorded since the last scene.
-	at     [2]int64
-	behind bool
+	live   live
 }
 
 // A Take is the Detail of a bench's scene: what the recorder saw, and where the input lies in the journal.
@@ -55,7 +53,7 @@ func Label(command cli.Command) string {
 func (b *Bench) watch(in Input) {
 	b.now = max(b.now, in.At)
 	before := b.Mark()
-	b.Recorder.Pin = in.Pin
+	b.Recorder.Pin, b.focus.live.wanted = in.Pin, false
 	recording := b.record(func() { b.apply(in) })
 	b.Player.Add(&player.Scene{Label: in.Label, Frames: recording.Frames, Detail: Take{recording, before, b.Mark()}})
 }

@@ -28,6 +28,8 @@ const (
 	maxBacklog = 8
 	// stillMillis is how often the still of a mechanism follows the clock.
 	stillMillis = 500
+	// lingerMillis is how long the last step is left to be read before a still may replace it.
+	lingerMillis = 3000
 	// maxMirrored is how many bytes of the host's files are kept at hand for the disk view.
 	maxMirrored = 8 << 20
 )
@@ -88,12 +90,14 @@ func (b *Bench) ShownMechanism() string {
 // background does work that no command began. Only a pinned mechanism records it, and its scene waits its turn.
 func (b *Bench) background(label string, work func()) {
 	view := b.Recorder.Pin.View
-	switch {
-	case !recorder.IsMechanism(view) || b.observer != nil || b.Player.Still != nil && b.focus.window != (visualize.Window{View: view}):
+	reading := b.Player.Still != nil && b.focus.window != visualize.Window{View: view}
+	if !recorder.IsMechanism(view) || b.observer != nil || reading {
 		work()
 		return
-	case b.Player.Backlog() > maxBacklog:
-		b.focus.behind = b.changes(work) || b.focus.behind
+	}
+	if b.Player.Backlog() > maxBacklog {
+		b.focus.live.wanted = true
+		work()
 		return
 	}
 	before := b.Mark()
@@ -102,21 +106,11 @@ func (b *Bench) background(label string, work func()) {
 		work()
 		b.Node.Trace.Attach(nil)
 	})
+	b.focus.live.wanted = b.focus.live.wanted || b.Player.Still != nil || label == HangupLabel
 	if len(recording.Frames) > 0 {
 		b.journal.labelLast(label, b.Recorder.Pin)
 		b.Player.Queue(&player.Scene{Label: label, Frames: recording.Frames, Detail: Take{recording, before, b.Mark()}})
 	}
-}
-
-// changes does work, and reports whether that changed what a mechanism shows.
-func (b *Bench) changes(work func()) bool {
-	state := func() [4]int64 {
-		_, synced := b.Node.Store.Positions()
-		return [...]int64{int64(b.Node.Space.Len()), synced, b.Node.Stats.BytesOut, int64(b.Node.Store.Status().KeysSaved)}
-	}
-	before := state()
-	work()
-	return state() != before
 }
 
 // labelLast has the latest input played in a replay, if it is one that a link can hold.
@@ -134,17 +128,30 @@ func (j *journal) labelLast(label string, pin recorder.Pin) {
 	j.Inputs[last] = in
 }
 
-// refreshMechanism keeps a still in step with the clock, and catches up with work that went unrecorded.
+// live is what it takes to keep a pinned mechanism from showing the past for long.
+type live struct {
+	// wanted tells that the node has moved on unrecorded since the last command, or that the user had been watching the still.
+	wanted bool
+	// lead is how far the node's clock was ahead of the host's, and busyAt is when a step was last being played.
+	lead, busyAt int64
+	// drawn is the moment of the still.
+	drawn [3]int64
+}
+
+// refreshMechanism keeps a still in step with the node, and goes back to it when the last scene has become old news.
 func (b *Bench) refreshMechanism(p *page.Page) {
-	f := &b.focus
-	switch view := b.Recorder.Pin.View; {
+	l, view := &b.focus.live, b.Recorder.Pin.View
+	l.wanted, l.lead = l.wanted || b.now-p.Now > l.lead, b.now-p.Now
+	switch {
 	case b.Player.Still != nil:
-		if now := [2]int64{b.now / stillMillis, b.Node.Stats.BytesIn}; recorder.IsMechanism(f.window.View) && (f.behind || f.at != now) {
-			f.at = now
+		now := [...]int64{b.now / stillMillis, b.Node.Stats.BytesIn, int64(len(b.Node.Clients()))}
+		if recorder.IsMechanism(b.focus.window.View) && l.drawn != now {
+			l.drawn = now
 			b.drawStill()
 		}
-		f.behind = false
-	case f.behind && recorder.IsMechanism(view) && b.Player.Finished(p):
+	case !b.Player.Finished(p):
+		l.busyAt = p.Now
+	case l.wanted && recorder.IsMechanism(view) && p.Now-l.busyAt >= lingerMillis:
 		b.ShowMechanism(view)
 	}
 }

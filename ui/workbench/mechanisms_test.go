@@ -57,6 +57,19 @@ func TestAStillFollowsTheClock(t *testing.T) {
 	}
 }
 
+func TestAJumpInTimeBringsBackTheStill(t *testing.T) {
+	tab, b := open(t)
+	tab.Click("view.eviction")
+	tab.Run("CONFIG SET maxmemory-policy allkeys-lfu\nSET k v\nGET k")
+	tab.Wait(9000)
+	tab.Expect("The counter of k rises to 6")
+	b.Clock = func(now int64) int64 { return now + 240_000 }
+	tab.Wait(200)
+	if picture := tab.Last("data-view"); !strings.Contains(picture, "k★2") {
+		t.Errorf("the counter has not decayed: %s", picture)
+	}
+}
+
 func TestConsolesSideBySide(t *testing.T) {
 	tab, b := open(t)
 	tab.Click("consoles.add")

@@ -159,7 +159,8 @@ func (view *View) finished(c *server.Client, pinned bool) v.Scene {
 	case run.queued:
 		return tell(v.Added, "clients.queued", run.line)
 	case run.victim != nil && len(run.victim.WatchedKeys()) > 0:
-		return tell(v.Removed, "clients.tripped", v.Data(run.broken), view.node.Who(run.victim))
+		p := picture{client: c, victim: run.victim, phase: running, tone: v.Removed}
+		return view.scene(v.Notable, p, "clients.tripped", v.Data(run.broken), view.node.Who(run.victim))
 	case failed && c.Transaction != nil && c.Transaction.Doomed:
 		return tell(v.Removed, "clients.doomed", run.line)
 	case name == "exec" && bytes.HasPrefix(reply, []byte("-EXECABORT")):

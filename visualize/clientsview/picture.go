@@ -2,6 +2,7 @@ package clientsview
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/redglass/redglass/engine/server"
@@ -10,7 +11,7 @@ import (
 )
 
 const (
-	cardRows  = 4
+	cardRows  = 3
 	tableRows = 3
 	rowPitch  = 24
 )
@@ -33,6 +34,15 @@ type picture struct {
 	tone    v.Tone
 	wire    []byte
 	isReply bool
+	// victim, if set, takes the tone in place of the client.
+	victim *server.Client
+}
+
+func (p picture) toneOf(c *server.Client) v.Tone {
+	if c == cmp.Or(p.victim, p.client) {
+		return p.tone
+	}
+	return v.ToneIf(c == p.client, v.Visited)
 }
 
 func (view *View) draw(f *v.Frame, p picture) {
@@ -43,21 +53,22 @@ func (view *View) draw(f *v.Frame, p picture) {
 		mechanism.Hint(f, "hint", f.Row(16, 0), v.Say("clients.hint"))
 		return
 	}
+	slices.SortStableFunc(all, view.node.InOrder)
 	row := f.Row(30, 40)
 	count := min(mechanism.NewGrid(row, 150, 1, 12).Len(), len(all))
 	first := v.Page(max(slices.Index(all, p.client), f.Window.At), count, len(all))
-	grid := mechanism.Grid{Rect: row.Inset(max(row.W-count*250, 0)/2, 0), Columns: count, Rows: 1, Gap: 12}
+	grid := mechanism.Grid{Rect: row.Inset(max(row.W-count*max(row.W/2, 250), 0)/2, 0), Columns: count, Rows: 1, Gap: 12}
 	shown := all[first:min(first+count, len(all))]
 	for i, c := range shown {
 		card := grid.At(i)
-		view.drawCard(f, card, c, v.ToneIf(c == p.client, p.tone))
+		view.drawCard(f, card, c, p.toneOf(c))
 		bus := card.Y - 16
 		course := []v.Point{card.North(), v.P(card.North().X, bus), v.P(at.South().X, bus), at.South()}
 		if p.phase == writing {
 			slices.Reverse(course)
 		}
 		if c == p.client {
-			f.Arrow("served", course...).In(p.tone)
+			f.Arrow("served", course...).In(v.Visited)
 		} else if p.client == nil {
 			f.Line(v.ID("socket", int(c.ID)), course...).With(v.Muted)
 		}
@@ -71,20 +82,17 @@ func (view *View) draw(f *v.Frame, p picture) {
 
 // drawLoop returns the place of the picture's phase.
 func drawLoop(f *v.Frame, p picture) v.Rect {
-	const width = 640
 	row := f.Row(0, 38)
 	row.Y += 12
-	grid := mechanism.Grid{Rect: row.Inset(max(row.W-width, 0)/2, 0), Columns: int(phases), Rows: 1, Gap: row.W / 24}
+	grid := mechanism.Grid{Rect: row, Columns: int(phases), Rows: 1, Gap: row.W / 24}
 	for i, name := range [phases]string{"wait", "read", "run", "write"} {
 		r := grid.At(i)
 		box := f.Box(name, r, v.Say("clients.phase-"+name)).Explained("clients.phase-" + name + "-detail")
 		if !f.Narrow() {
 			box.Over(v.Say("clients.phase-" + name + "-sub"))
 		}
-		if phase(i) != p.phase {
-			box.With(v.Muted)
-		} else {
-			box.With(v.Bold).In(p.tone)
+		if phase(i) == p.phase {
+			box.With(v.Bold).In(v.Visited)
 		}
 		if i > 0 {
 			f.Arrow("to-"+name, grid.At(i-1).East(), r.West())
@@ -134,6 +142,11 @@ func (view *View) drawCard(f *v.Frame, card v.Rect, c *server.Client, tone v.Ton
 			current = total
 		} else if tx.Running {
 			current = view.call.inner
+		}
+	case c.Waiting() != nil && len(c.Waiting().Keys) > 0:
+		kind, total, current = "wait", 1, 1
+		line = func(int) v.Datum {
+			return mechanism.Command(append([][]byte{[]byte(c.LastCommand.Title())}, c.Waiting().Keys...))
 		}
 	case c == view.reader:
 		total, current = len(view.input), view.ran
@@ -185,11 +198,15 @@ func (view *View) drawTables(f *v.Frame, clients []*server.Client, p picture) {
 		}
 	}
 	if f.Narrow() {
-		view.drawTable(f, f.Row(10, 16), "blocking", blocked, p)
-		view.drawTable(f, f.Row(10, 16), "watched", watched, p)
+		if blocked != nil {
+			view.drawTable(f, f.Row(10, 16), "blocking", blocked, p)
+		}
+		if watched != nil {
+			view.drawTable(f, f.Row(10, 16), "watched", watched, p)
+		}
 		return
 	}
-	halves := mechanism.Grid{Rect: f.Row(12, 16), Columns: 2, Rows: 1, Gap: 20}
+	halves := mechanism.Grid{Rect: f.Row(12, 16), Columns: 2, Rows: 1, Gap: 12}
 	view.drawTable(f, halves.At(0), "blocking", blocked, p)
 	view.drawTable(f, halves.At(1), "watched", watched, p)
 }

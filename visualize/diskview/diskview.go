@@ -50,6 +50,8 @@ type picture struct {
 	// from is where the bytes begin, in the increment and the buffer after it, that have just come to a stage.
 	stage stage
 	from  int
+	// via is the first stage that they have entered in this step.
+	via   stage
 	files []string
 	key   []byte
 	// lost is the last stage whose writes a failure takes with it.
@@ -175,11 +177,11 @@ func (view *View) applied(ops []disk.Op) v.Scene {
 	case !isIncrement(first.Name) || first.Kind == disk.Append && len(first.Data) == 0:
 		return v.Scene{}
 	}
-	p := picture{tone: v.Changed, stage: synced, from: int(first.Offset), files: []string{first.Name}}
+	p := picture{tone: v.Changed, stage: synced, via: cached, from: int(first.Offset), files: []string{first.Name}}
 	switch {
 	case first.Kind == disk.Sync:
 		logged, safe := view.node.Store.Positions() // the store has yet to hear of the batch
-		p.from = len(view.content(first.Name)) - int(logged-safe)
+		p.via, p.from = synced, len(view.content(first.Name))-int(logged-safe)
 		return view.scene(v.Notable, p, "disk.synced")
 	case first.Kind != disk.Append:
 		return v.Scene{}

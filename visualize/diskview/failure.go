@@ -18,6 +18,8 @@ const (
 	maxComparedBytes = 8 << 20
 )
 
+const shownOutcomes = 7
+
 // A Failure is a way for a node to stop without warning. It has the phrase "disk." + its name.
 type Failure string
 
@@ -113,16 +115,23 @@ func compare(before, after *engine.Node) (outcomes []outcome, whole bool) {
 func drawSurvivors(f *v.Frame, before, after *engine.Node) {
 	f.Subject, f.Title = v.Say("view.disk"), v.Say("disk.restarted")
 	outcomes, whole := compare(before, after)
-	head := f.Row(0, 16)
-	grid := mechanism.NewGrid(v.R(head.X, head.Bottom()+10, head.W, 38), 96, 4, 8)
-	f.Heading("keys", head, v.Say("disk.survivors", min(len(outcomes), grid.Len()), len(outcomes))).With(v.Small)
+	shown := outcomes[:min(len(outcomes), shownOutcomes)]
+	f.Heading("keys", f.Row(0, 16), v.Say("disk.survivors", len(shown), len(outcomes)))
+	columns := func(row v.Rect) mechanism.Grid { return mechanism.Grid{Rect: row, Columns: 4, Rows: 1, Gap: 8} }
+	head := columns(f.Row(6, 14))
+	f.Label("before", head.At(1), v.Say("disk.before")).With(v.Small | v.Muted)
+	f.Label("after", head.At(2), v.Say("disk.after")).With(v.Small | v.Muted)
+	for _, o := range shown {
+		id, row := v.IDOf(v.ID("key", o.db), o.key), columns(f.Row(6, 24))
+		tone := [fates]v.Tone{v.Removed, v.Changed, v.Changed, v.Added}[o.fate]
+		f.Label(id, row.At(0), v.Literal(v.Data(o.key))).With(v.End)
+		drawValue(f, id+"-before", row.At(1), before.Space.DBs[o.db].Keys.Peek(o.key))
+		drawValue(f, id+"-after", row.At(2), after.Space.DBs[o.db].Keys.Peek(o.key)).In(tone)
+		f.Label(id+"-fate", row.At(3), v.Say("disk.fate-"+[fates]string{"lost", "older", "revived", "intact"}[o.fate])).With(v.Small | v.Start).In(tone)
+	}
 	var counts [fates]int
-	for i, o := range outcomes {
-		if counts[o.fate]++; i < grid.Len() {
-			f.Box(v.IDOf(v.ID("key", o.db), o.key), grid.At(i), v.Literal(v.Data(o.key))).With(v.Small).
-				Over(v.Say("disk.fate-" + [fates]string{"lost", "older", "revived", "intact"}[o.fate])).
-				In([fates]v.Tone{v.Removed, v.Changed, v.Changed, v.Added}[o.fate])
-		}
+	for _, o := range outcomes {
+		counts[o.fate]++
 	}
 	if counts[intact] == len(outcomes) {
 		f.Tell(v.Added, "disk.all-survive", counts[intact])
@@ -132,4 +141,11 @@ func drawSurvivors(f *v.Frame, before, after *engine.Node) {
 	if !whole {
 		f.Tell(f.Tone, "disk.partly-compared", f.Caption, before.Space.Len(), after.Space.Len())
 	}
+}
+
+func drawValue(f *v.Frame, id string, r v.Rect, e *keyspace.Entry) *v.Shape {
+	if e == nil {
+		return f.Box(id, r, v.Say("disk.absent")).With(v.Small | v.Dashed)
+	}
+	return f.Box(id, r, summary(&e.Value)).With(v.Small)
 }

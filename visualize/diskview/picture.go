@@ -2,6 +2,7 @@ package diskview
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"path"
@@ -14,8 +15,6 @@ import (
 )
 
 const (
-	laneRows   = 5
-	writePitch = 24
 	// tailBytes is how much of the end of a log is decoded.
 	tailBytes = 8 << 10
 	maxFiles  = 8
@@ -96,44 +95,48 @@ func (view *View) drawLanes(f *v.Frame, p picture) {
 			lanes[synced] = append(lanes[synced], w)
 		}
 	}
-	grid := mechanism.Grid{Rect: f.Row(0, 42+laneRows*writePitch+4), Columns: 3, Rows: 1, Gap: 64}
+	grid := mechanism.Grid{Rect: f.Row(0, 212), Columns: 3, Rows: 1, Gap: 64}
 	if f.Narrow() {
-		grid.Gap = 12
+		grid = mechanism.Grid{Rect: f.Row(0, 290), Columns: 1, Rows: 3, Gap: 22}
 	}
 	for i, name := range []string{"buffer", "cache", "disk"} {
 		at, r := stage(i+1), grid.At(i)
-		fate := v.Plain
-		if p.lost != 0 {
-			fate = map[bool]v.Tone{true: v.Removed, false: v.Added}[at <= p.lost]
-		}
-		drawLane(f, name, r, sizes[at], fate)
-		writes := lanes[at]
-		for row, w := range writes[max(len(writes)-laneRows, 0):] {
-			box := f.Box(v.ID(v.IDOf("write", []byte(status.File)), w.start), v.R(r.X+5, r.Y+42+row*writePitch, r.W-10, writePitch-4), v.Literal(w.command))
+		fate := cmp.Or(v.ToneIf(at <= p.lost, v.Removed), v.ToneIf(p.lost != 0, v.Added))
+		places, writes := drawLane(f, name, r, sizes[at], fate), lanes[at]
+		for place, w := range writes[max(len(writes)-places.Len(), 0):] {
+			box := f.Box(v.ID(v.IDOf("write", []byte(status.File)), w.start), places.At(place), v.Literal(w.command))
 			if box.With(v.Small | v.Start).In(fate); at == p.stage && w.end > p.from {
 				box.In(p.tone)
 			}
 		}
 		if i > 0 {
-			from, call := grid.At(i-1).East(), [...]string{"", "write", "fsync"}[i]
-			lit := v.ToneIf(at == p.stage, p.tone)
-			f.Arrow(call, from, r.West()).In(lit)
-			if !f.Narrow() {
-				f.Label(call+"-name", v.R(from.X, from.Y-22, grid.Gap, 16), v.Literal(call, "()")).With(v.Small).In(lit)
-			}
+			drawCall(f, [...]string{"", "write", "fsync"}[i], grid.At(i-1), r, v.ToneIf(at <= p.stage && at >= p.via, p.tone))
 		}
 	}
 }
 
-func drawLane(f *v.Frame, name string, r v.Rect, size int, fate v.Tone) {
-	panel := f.Panel(name, r)
-	f.Label(name+"-name", v.R(r.X, r.Y+5, r.W, 16), v.Say("disk.lane-"+name)).With(v.Bold)
-	f.Label(name+"-size", v.R(r.X, r.Y+22, r.W, 14), mechanism.Size(size)).With(v.Small | v.Muted)
-	risk := f.Label(name+"-risk", r.Below(22), v.Say("disk.risk-"+name)).With(v.Small | v.Muted).In(fate).Explained("disk.about-" + name)
-	if fate == v.Removed {
-		panel.With(v.Dashed)
-		risk.With(v.Bold)
+// drawLane returns the places for its writes.
+func drawLane(f *v.Frame, name string, r v.Rect, size int, fate v.Tone) mechanism.Grid {
+	f.Panel(name, r)
+	title, risk := v.R(r.X+8, r.Y+6, r.W-16, 16), v.R(r.X+8, r.Y+24, r.W-16, 14)
+	places := mechanism.Grid{Rect: v.R(r.X+6, r.Y+46, r.W-12, r.H-52), Columns: 1, Rows: 6, Gap: 4}
+	align := v.Start
+	if f.Narrow() {
+		title.W, risk.X, risk.Y, risk.W, align = r.W/2-16, r.X+r.W/2-4, title.Y+1, r.W/2-4, v.End
+		places = mechanism.Grid{Rect: v.R(r.X+6, r.Y+28, r.W-12, r.H-34), Columns: 2, Rows: 2, Gap: 4}
 	}
+	f.Heading(name+"-name", title, v.Say("disk.lane-"+name)).Explained("disk.about-" + name)
+	f.Label(name+"-size", risk, v.Say("disk.file", mechanism.Size(size), v.Say("disk.risk-"+name))).With(v.Small | v.Muted | align).In(fate)
+	return places
+}
+
+func drawCall(f *v.Frame, call string, from, to v.Rect, tone v.Tone) {
+	start, end, name := from.East(), to.West(), v.R(from.Right(), from.East().Y-22, to.X-from.Right(), 16)
+	if f.Narrow() {
+		start, end, name = from.South(), to.North(), v.R(from.South().X+6, from.Bottom()+3, 64, 16)
+	}
+	f.Arrow(call, start, end).In(tone)
+	f.Label(call+"-name", name, v.Literal(call, "()")).With(v.Small).In(tone)
 }
 
 // drawUnsaved stands in for the lanes while there is no log.

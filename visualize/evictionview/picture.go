@@ -29,7 +29,7 @@ type picture struct {
 func (view *View) draw(f *v.Frame, p picture) verdict {
 	f.Subject, f.Title = v.Say("view.eviction"), v.Literal(view.policy().String())
 	view.drawGauge(f)
-	row, rows, poolRows := f.Row(10, 36), 4, 5
+	row, rows, poolRows := f.Row(10, 36), 4, 3
 	if !f.Narrow() {
 		row.W, rows, poolRows = row.W-poolWidth-24, 6, 8
 	}

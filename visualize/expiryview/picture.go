@@ -44,8 +44,11 @@ func (view *View) drawRound(f *v.Frame, checked []timer, round expiry.RoundEnded
 }
 
 func gridBelow(f *v.Frame, head v.Rect) mechanism.Grid {
-	grid := mechanism.NewGrid(v.R(head.X, head.Bottom()+8, head.W, 36), 76, 1, 6)
-	return mechanism.NewGrid(grid.Rect, 76, min(max((maxTimers/2+grid.Columns-1)/grid.Columns, 3), 6), grid.Gap)
+	width, rows := 100, 4
+	if f.Narrow() {
+		width, rows = 76, 5
+	}
+	return mechanism.NewGrid(v.R(head.X, head.Bottom()+8, head.W, 36), width, rows, 6)
 }
 
 func (view *View) drawTimers(f *v.Frame, grid mechanism.Grid, timers []timer) {
@@ -72,7 +75,7 @@ func (view *View) drawHead(f *v.Frame, checked []timer) {
 	db := view.table()
 	counts := mechanism.Grid{Rect: f.Row(0, 40), Columns: 3, Rows: 1, Gap: 6}
 	count := func(i int, name string, n v.Phrase) {
-		f.Box(name, counts.At(i), n).Over(v.Say("expiry.count-" + name)).With(v.Bold | v.Muted)
+		f.Box(name, counts.At(i), n).Over(v.Say("expiry.count-" + name)).With(v.Bold)
 	}
 	count(0, "deadlines", v.Literal(db.Expires.Len()))
 	count(1, "overdue", view.overdue())
@@ -97,8 +100,11 @@ func (view *View) drawHead(f *v.Frame, checked []timer) {
 			cell.With(v.Muted)
 		}
 	}
-	for _, t := range checked {
-		f.Find(v.ID("sweep", cellOf(db.Expires.Hash(t.name)))).In(v.Visited)
+	for i := range checked { // the empty buckets between two keys were passed too
+		from, to := cellOf(db.Expires.Hash(checked[max(i-1, 0)].name)), cellOf(db.Expires.Hash(checked[i].name))
+		for passed := range (to-from+cells)%cells + 1 {
+			f.Find(v.ID("sweep", (from+passed)%cells)).In(v.Visited)
+		}
 	}
 	x := strip.X + int(bits.Reverse64(db.ExpiryCursor)>>48)*strip.W>>16
 	f.Arrow("cursor", v.P(x, strip.Bottom()+16), v.P(x, strip.Bottom()+2)).In(v.Visited)

@@ -30,7 +30,7 @@ func Aside(f *v.Frame, id string, r v.Rect, text v.Phrase) *v.Shape {
 
 // Hint adds a grey note at the top of an area, with room for a sentence or two.
 func Hint(f *v.Frame, id string, r v.Rect, text v.Phrase) {
-	const longest = 1100 // the width of a hint on one line
+	const longest = 880 // the width of a hint on one line
 	r.H = v.NoteHeight(longest/(r.W-24) + 1)
 	f.Note(id, r, text).With(v.Muted)
 }
@@ -38,7 +38,7 @@ func Hint(f *v.Frame, id string, r v.Rect, text v.Phrase) {
 // Threshold marks a limit at x across a gauge, and names it below.
 func Threshold(f *v.Frame, id string, gauge v.Rect, x int, name v.Phrase) {
 	const width = 210
-	f.Line(id, v.P(x, gauge.Y-4), v.P(x, gauge.Bottom()+4)).With(v.Overlay)
+	f.Cell(id, v.R(x-1, gauge.Y-4, 3, gauge.H+8), v.Phrase{}).With(v.Overlay).Shaded(1, 1)
 	label := v.R(min(max(x-width/2, gauge.X), gauge.Right()-width), gauge.Bottom()+5, width, 14)
 	shape := f.Label(id+"-name", label, name).With(v.Small | v.Bold)
 	if x-gauge.X < width/2 {

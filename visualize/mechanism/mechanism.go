@@ -53,6 +53,9 @@ func (s Source) Who(c *server.Client) v.Phrase {
 	return v.Say("clients.name", v.Data([]byte(cmp.Or(s.name(c), "0"))))
 }
 
+// InOrder compares clients by name.
+func (s Source) InOrder(a, b *server.Client) int { return ByName([]byte(s.name(a)), []byte(s.name(b))) }
+
 func (s Source) name(c *server.Client) string {
 	if s.ClientName != nil {
 		return s.ClientName(c)

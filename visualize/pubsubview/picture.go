@@ -10,18 +10,21 @@ import (
 )
 
 const (
-	boxHeight     = 40
+	boxHeight = 44
+	// height is that of a column, however many boxes it has.
+	height        = rows * (boxHeight + 6)
 	messageHeight = 22
 )
 
-// A column stacks boxes around the middle of an area.
+// A column spreads boxes evenly down an area.
 type column struct {
 	v.Rect
 	count int
 }
 
 func (c column) at(i int) v.Rect {
-	return v.R(c.X, c.Y+(c.H-c.count*rowPitch)/2+i*rowPitch+(rowPitch-boxHeight)/2, c.W, boxHeight)
+	pitch := c.H / c.count
+	return v.R(c.X, c.Y+i*pitch+(pitch-boxHeight)/2, c.W, boxHeight)
 }
 
 func (view *View) draw(f *v.Frame, p picture) {
@@ -32,7 +35,6 @@ func (view *View) draw(f *v.Frame, p picture) {
 		return
 	}
 	clients := view.audience(topics, p)
-	height := max(len(topics), len(clients), 3) * rowPitch
 	width := min(f.Inner()/5, 170)
 	sender := v.R(v.Margin, 32+(height-boxHeight)/2, width-20, boxHeight)
 	middle := column{v.R(f.Width*29/100, 32, width, height), len(topics)}
@@ -40,8 +42,9 @@ func (view *View) draw(f *v.Frame, p picture) {
 	if f.Narrow() {
 		width = (f.Inner() - 70) / 2
 		sender = v.R(v.Margin, v.Margin, width, boxHeight)
-		middle.Rect, right.Rect = v.R(v.Margin+20, 92, width, height), v.R(f.Width-v.Margin-width, 92, width, height)
+		middle.Rect, right.Rect = v.R(v.Margin+24, 92, width, height), v.R(f.Width-v.Margin-width, 92, width, height)
 	}
+	f.Panel("topic-list", middle.Inset(-6, -2))
 	f.Label("topics", middle.Above(24), v.Say("pubsub.topics")).With(v.Small | v.Muted)
 	f.Label("subscribers", right.Above(24), v.Say("pubsub.subscribers")).With(v.Small | v.Muted)
 	view.drawSender(f, sender, p)

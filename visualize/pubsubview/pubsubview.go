@@ -18,8 +18,7 @@ import (
 const Name = "pubsub"
 
 const (
-	rows     = 6
-	rowPitch = 50
+	rows = 6
 	// maxPaged is how many names of each kind can be paged through.
 	maxPaged = 600
 )
@@ -221,6 +220,6 @@ func (view *View) audience(topics []topic, p picture) (clients []*server.Client)
 			add(c)
 		}
 	}
-	slices.SortFunc(clients, func(a, b *server.Client) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(clients, view.node.InOrder)
 	return clients
 }

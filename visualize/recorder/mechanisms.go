@@ -78,14 +78,15 @@ func (r *Recorder) offer(step trace.Step) (held bool) {
 	return true
 }
 
-// endTurn gives the mechanisms their last step. A command that the pinned one had nothing to say about gets its still.
+// endTurn gives the mechanisms their last step. The pinned one ends on its still if it had nothing to say about a
+// command, or did not see the end.
 func (r *Recorder) endTurn() {
 	if r.Mechanisms == nil {
 		return
 	}
 	defer r.Server.Trace.Attach(r.Server.Trace.Attach(nil))
 	r.spent = 0
-	if r.offer(mechanism.TurnEnded{}) && len(r.shots) == 0 && r.recording.Command != nil {
+	if r.offer(mechanism.TurnEnded{}) && (len(r.shots) == 0 && r.recording.Command != nil || len(r.shots) > 0 && r.recording.CutShort) {
 		r.shoot(v.NewFrame(r.Pin.View, r.Width), r.mechanism(r.Pin.View).Still, false)
 	}
 	if r.server.drawn == 0 {

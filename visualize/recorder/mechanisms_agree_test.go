@@ -179,7 +179,7 @@ func (c *comparison) clients(trace.Step) {
 				}
 			}
 		}
-		c.expect(c.shapes(id+"-queue", func(*v.Shape) bool { return true }) == min(queued, 4), "the MULTI queue")
+		c.expect(c.shapes(id+"-queue", func(*v.Shape) bool { return true }) == min(queued, 3), "the MULTI queue")
 		for _, key := range client.WatchedKeys() {
 			if pill := c.frame.Find(v.ID(v.IDOf("watched-0", key), int(client.ID))); pill != nil && pill.Style&v.Muted == 0 {
 				c.expect(pill.Tone == v.Removed == client.WatchBroken(), "a watch")

@@ -224,3 +224,24 @@ func TestMechanismsStayBoundedWithManyKeys(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkMechanismFrames times a command that evicts, with each mechanism pinned, and then that mechanism's still.
+func BenchmarkMechanismFrames(b *testing.B) {
+	for _, keys := range []int{100, 1_000_000} {
+		r := newRoom(b, 1, "")
+		r.quietly(keys, "SET key:%d v EX 9%d")
+		r.tell("CONFIG SET maxmemory-policy allkeys-lru appendonly yes; SQUEEZE")
+		for r.node.Store.Busy() {
+			r.node.Drain()
+		}
+		for _, r.Pin.View = range MechanismNames() {
+			b.Run(r.Pin.View+"/"+strconv.Itoa(keys), func(b *testing.B) {
+				for b.Loop() {
+					r.do([]string{"SET", "new:" + strconv.FormatInt(r.node.Changes, 10), "v"})
+					r.Take()
+					r.Still(0, nil, v.Window{View: r.Pin.View})
+				}
+			})
+		}
+	}
+}
