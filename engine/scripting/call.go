@@ -72,8 +72,7 @@ func (e *Engine) dispatch(c lua.Call, args [][]byte) (lua.Value, error) {
 	e.run.wrote = e.run.wrote || cmd.Flags&server.Write != 0
 	err = e.run.call.Execute(e.client, cmd, args)
 	output := e.client.TakeOutput()
-	if e.run.wrote && s.Host.MaxMemory > 0 && s.UsedMemory() > s.Host.MaxMemory+s.Host.MaxMemory/2 {
-		// Redis lets a script that has begun to write go on without limit, which this host would not survive.
+	if e.run.wrote && s.Endangers(0) {
 		c.Stop(string(server.ErrOutOfMemory))
 	}
 	reader := replyReader{c, output, e.client.RESP3(), e.ok}

@@ -35,7 +35,9 @@ type Command struct {
 	Parent      *Command
 	Subcommands []*Command
 	Stats       CommandStats
-	index       nameIndex
+	// replyIsExpendable tells that refusing the reply loses no data, as it would for a pop.
+	replyIsExpendable bool
+	index             nameIndex
 }
 
 // Flags describe a command to the dispatcher.

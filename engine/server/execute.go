@@ -25,7 +25,7 @@ func (s *Server) execute(client *Client, cmd *Command, args [][]byte, retried *w
 	}
 
 	began, changes, mark := s.clock.stopwatch, s.Changes, reply.Begin()
-	if cmd.Flags&ReadOnly != 0 {
+	if cmd.replyIsExpendable {
 		reply.Limit = s.Host.MaxReplyBytes
 	}
 	s.depth++

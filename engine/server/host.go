@@ -14,8 +14,8 @@ type Host struct {
 	Sleep func(time.Duration)
 	// Poll serves other connections from inside a long script. Without it, scripts have an instruction budget.
 	Poll func()
-	// Abandon is given the error of a script that a limit stopped after it wrote. The host then drops the node without
-	// draining it, and builds another from what is stored. Without it, the writes stand, as after any error in a script.
+	// Abandon is given the error of a script or transaction that a limit stopped halfway. The host then drops the node
+	// without draining it, and builds another from what is stored. Without it, the writes stand, as after any error.
 	Abandon func(reply string)
 	// Entropy fills b from a cryptographic source. Without it, commands that make secrets are refused.
 	Entropy func(b []byte)
@@ -30,7 +30,7 @@ type Host struct {
 
 	// MaxValueBytes, unless it is 0, is the default and the ceiling of proto-max-bulk-len.
 	MaxValueBytes int
-	// MaxReplyBytes, unless it is 0, is how much unsent output a read may leave on one connection.
+	// MaxReplyBytes, unless it is 0, is how much unsent output a connection may have. Only a pop may pass it.
 	MaxReplyBytes int
 	// MaxMemory, unless it is 0, acts as maxmemory when that is unset or higher.
 	MaxMemory int

@@ -29,3 +29,9 @@ func (s *Server) OutOfMemory() bool {
 	limit := s.MemoryLimit()
 	return limit > 0 && s.UsedMemory() > limit
 }
+
+// Endangers reports whether extra more bytes would be half as much again as the host allows. Redis lets a command,
+// transaction or script that has begun go on without limit, which such a host would not survive.
+func (s *Server) Endangers(extra int) bool {
+	return s.Host.MaxMemory > 0 && s.UsedMemory()+extra > s.Host.MaxMemory+s.Host.MaxMemory/2
+}

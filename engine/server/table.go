@@ -38,6 +38,8 @@ func (t *commandTable) add(cmd *Command) {
 	if _, _, _, movable := cmd.Keys.LegacyRange(); movable {
 		cmd.Flags |= MovableKeys
 	}
+	cmd.replyIsExpendable = cmd.Flags&ReadOnly != 0 ||
+		len(cmd.Keys) > 0 && (cmd.Keys[0].Flags&Access == 0 || cmd.Keys[0].Flags&(Update|Delete) == 0)
 	cmd.ID, t.all = len(t.all), append(t.all, cmd)
 	index := &t.index
 	if parent, _, isSub := strings.Cut(cmd.Name, "|"); isSub {

@@ -147,12 +147,17 @@ func (r *request) output(c *server.Call, items []item, emit func(value []byte, f
 }
 
 func (r *request) store(c *server.Call, items []item) error {
-	list := object.NewList(c.Server.Env)
+	list, tooLarge := object.NewList(c.Server.Env), false
 	r.output(c, items, func(value []byte, found bool) {
 		if !found {
 			value = []byte{}
 		}
-		list.Push(listpack.Tail, value)
+		if tooLarge = tooLarge || c.Server.Endangers(list.Footprint()+len(value)); !tooLarge {
+			list.Push(listpack.Tail, value)
+		}
 	})
+	if tooLarge {
+		return server.ErrOutOfMemory
+	}
 	return combining.Store(c, c.Args[r.destination], object.FromList(list), server.ListEvents, "sortstore")
 }

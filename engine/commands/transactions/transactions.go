@@ -68,12 +68,26 @@ func exec(c *server.Call) error {
 	c.NoEffect()
 	c.Reply.Array(len(tx.Queued))
 	for _, queued := range tx.Queued {
-		if err := client.Permit(queued.Command, queued.Args); err != nil {
-			c.Reply.Error(server.ErrorText(revoked(err)))
+		if err := recheck(c, queued); err != nil {
+			c.Reply.Error(server.ErrorText(err))
 			c.Server.Stats.CountError(server.ErrorText(err))
 			continue
 		}
 		_ = c.Execute(client, queued.Command, queued.Args) // its error is an element of the reply
+	}
+	return nil
+}
+
+// recheck finds what has come to stand in a command's way since it was queued.
+func recheck(c *server.Call, queued server.Queued) error {
+	if err := c.Client.Permit(queued.Command, queued.Args); err != nil {
+		return revoked(err)
+	}
+	if s := c.Server; queued.Command.Flags&server.DenyOOM != 0 && !c.Client.IsObeyed() && s.Endangers(0) {
+		if s.Host.Abandon != nil {
+			s.Host.Abandon(string(server.ErrOutOfMemory))
+		}
+		return server.ErrOutOfMemory
 	}
 	return nil
 }
