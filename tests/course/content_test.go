@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/redglass/redglass/ui/experiment"
+	"github.com/redglass/redglass/ui/lab"
 	"github.com/redglass/redglass/ui/lesson"
 	"github.com/redglass/redglass/ui/markup"
 	"github.com/redglass/redglass/ui/text"
@@ -126,6 +127,22 @@ func TestNoTextIsMissingInEitherLanguage(t *testing.T) {
 			}
 			if targets := func(s string) []string { return link.FindAllString(s, -1) }; !slices.Equal(targets(p.english), targets(p.chinese)) {
 				t.Errorf("%s, line %d: the languages link to different places", id, p.line)
+			}
+		}
+	}
+}
+
+func TestEveryLinkLeadsSomewhere(t *testing.T) {
+	labs := open(t, text.English, lab.New())
+	labs.visit("#/lab")
+	known, all := labs.HTML(), lessons(t)
+	for id, l := range all {
+		for _, p := range passages(l) {
+			for _, found := range link.FindAllStringSubmatch(p.english, -1) {
+				target := found[1]
+				if target != "#/" && all[strings.TrimPrefix(target, "#/lessons/")] == nil && !strings.Contains(known, `href="`+target+`"`) {
+					t.Errorf("%s, line %d: there is no %s", id, p.line, target)
+				}
 			}
 		}
 	}

@@ -10,7 +10,6 @@ package markup
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/redglass/redglass/ui/experiment"
@@ -108,10 +107,10 @@ func Lines(source string) []string {
 func (p *parser) fence(opening string, rest []string, number int) int {
 	info := strings.TrimLeft(opening, opening[:1])
 	mark := opening[:len(opening)-len(info)]
-	p.only, p.open = "", false
+	info, p.only, p.open = plainSpaces(info), "", false
 	for i, line := range rest {
 		if line = strings.TrimSpace(line); line == mark {
-			p.blocks = append(p.blocks, Block{Kind: Fence, Line: number, Info: strings.TrimSpace(info), Text: strings.Join(rest[:i], "\n")})
+			p.blocks = append(p.blocks, Block{Kind: Fence, Line: number, Info: info, Text: strings.Join(rest[:i], "\n")})
 			return i + 1
 		} else if strings.HasPrefix(line, mark) { // the next one opens
 			p.problems = append(p.problems, experiment.Fault(number, "markup.open-fence"))
@@ -123,7 +122,7 @@ func (p *parser) fence(opening string, rest []string, number int) int {
 }
 
 func (p *parser) prose(line string, number int) {
-	line = p.takeLanguage(line)
+	line = p.takeLanguage(plainSpaces(line))
 	if line == "" {
 		p.open = false
 		return
@@ -142,6 +141,9 @@ func (p *parser) prose(line string, number int) {
 	}
 	p.open = b.Kind != Heading
 }
+
+// plainSpaces replaces the no-break spaces of a web page, and the wide ones of a Chinese keyboard.
+func plainSpaces(line string) string { return strings.Join(strings.Fields(line), " ") }
 
 // takeLanguage also accepts the colon that a Chinese keyboard types.
 func (p *parser) takeLanguage(line string) string {
@@ -163,10 +165,7 @@ func (p *parser) takeLanguage(line string) string {
 }
 
 func classify(line string) Block {
-	mark, rest := line, ""
-	if space := strings.IndexFunc(line, unicode.IsSpace); space >= 0 {
-		mark, rest = line[:space], strings.TrimSpace(line[space:])
-	}
+	mark, rest, _ := strings.Cut(line, " ")
 	switch {
 	case strings.Trim(mark, "#") == "" && rest != "":
 		return Block{Kind: Heading, Level: len(mark), Text: rest}

@@ -35,6 +35,7 @@ func TestEachLanguageGetsItsOwn(t *testing.T) {
 	} {
 		for _, saved := range []string{
 			sample, "\uFEFF" + strings.ReplaceAll(sample, "\n", "\r\n"), strings.ReplaceAll(sample, "\n", "\r"), strings.TrimSpace(sample),
+			strings.Replace(sample, " ", "\u00a0", 3), strings.Replace(sample, " ", "\u3000", 3),
 		} {
 			if got := html(t, lang, saved); got != want {
 				t.Errorf("%q\n got %s\nwant %s", saved, got, want)

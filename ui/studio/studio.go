@@ -154,6 +154,9 @@ func (s *Studio) observe(name string) {
 	if !s.watching || m == nil || m.Node == nil {
 		return
 	}
+	if !recorder.IsMechanism(s.recorder.Pin.View) {
+		s.recorder.Take() // of a command that is tried again and again, only the last try is worth seeing
+	}
 	s.node = name
 	s.use(m.Node)
 	m.Node.Trace.Attach(trace.ObserverFunc(func(step trace.Step) {
