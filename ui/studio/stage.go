@@ -44,13 +44,18 @@ func (s *Studio) renderViews(p *page.Page) g.Node {
 	if e := s.machine().Node.Space.DBs[s.db].Keys.Peek(s.key); e != nil {
 		views = recorder.Views(&e.Value)
 	}
-	if pinned := s.recorder.Pin.View; recorder.IsMechanism(pinned) {
-		views = append([]string{pinned}, views...)
-	}
-	return g.Map(views, func(view string) g.Node {
-		return p.Button("view."+view, func() {
+	button := func(label, view string, pressed bool) g.Node {
+		return p.Button(label, func() {
 			s.window = visualize.Window{View: view}
 			s.drawStill()
-		}, page.Pressed(view == frame.Window.View))
-	})
+		}, page.Pressed(pressed))
+	}
+	pinned := s.recorder.Pin.View
+	if recorder.IsMechanism(pinned) {
+		views = append([]string{pinned}, views...)
+	}
+	return g.Group{
+		g.Iff(isNet(pinned), func() g.Node { return button("studio.nodes", pinned, isNet(frame.View)) }),
+		g.Map(views, func(view string) g.Node { return button("view."+view, view, view == frame.Window.View) }),
+	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/redglass/redglass/engine"
 	"github.com/redglass/redglass/engine/server"
-	"github.com/redglass/redglass/engine/trace"
 	"github.com/redglass/redglass/engine/world"
 	"github.com/redglass/redglass/ui/cli"
 	"github.com/redglass/redglass/ui/experiment"
@@ -18,6 +17,7 @@ import (
 	"github.com/redglass/redglass/ui/workbench"
 	"github.com/redglass/redglass/visualize"
 	"github.com/redglass/redglass/visualize/mechanism"
+	"github.com/redglass/redglass/visualize/netview"
 	"github.com/redglass/redglass/visualize/recorder"
 )
 
@@ -31,6 +31,7 @@ type Studio struct {
 
 	page     *page.Page
 	recorder recorder.Recorder
+	net      *netview.Watcher
 	manual   cli.Manual
 	seats    []*seat
 	seat     int
@@ -68,6 +69,7 @@ func (s *Studio) Reset() {
 	s.Runner.OnLast = s.observe
 	s.recorder, s.subject = recorder.Recorder{Width: s.Player.Width(s.page)}, subject{}
 	s.seats, s.seat, s.Strayed = nil, 0, false
+	s.watchNet()
 	s.Player.Clear()
 }
 
@@ -135,7 +137,10 @@ func (s *Studio) use(node *engine.Node) {
 
 func (s *Studio) drawStill() {
 	defer s.survive()
-	if node := s.machine().Node; node != nil {
+	if s.looksAtNet() {
+		s.net.Picked = s.window
+		s.Player.Still = s.drawNet()
+	} else if node := s.machine().Node; node != nil {
 		s.use(node)
 		s.Player.Still = s.recorder.Still(s.db, s.key, s.window)
 	}
@@ -159,22 +164,18 @@ func (s *Studio) observe(name string) {
 	}
 	s.node = name
 	s.use(m.Node)
-	m.Node.Trace.Attach(trace.ObserverFunc(func(step trace.Step) {
-		defer s.survive()
-		s.recorder.Observe(step)
-	}))
+	s.tap(m, true)
 }
 
 // record returns the scene of what act does after it has called observe. The scene may have no frames.
 func (s *Studio) record(label string, act func()) *player.Scene {
+	if isNet(s.recorder.Pin.View) {
+		return &player.Scene{Label: label, Frames: s.recordNet(act)}
+	}
 	s.watching = true
 	act()
 	s.watching = false
-	for _, m := range s.Sim.Machines {
-		if m.Node != nil {
-			m.Node.Trace.Attach(nil)
-		}
-	}
+	s.tapAll()
 	recording := s.recorder.Take()
 	if recording.Key != nil {
 		s.db, s.key = recording.DB, recording.Key
@@ -185,7 +186,7 @@ func (s *Studio) record(label string, act func()) *player.Scene {
 // Advance moves the consoles and the stage along.
 func (s *Studio) Advance(p *page.Page) {
 	if width := s.Player.Width(p); width != s.recorder.Width {
-		if s.recorder.Width = width; s.Player.Still != nil {
+		if s.recorder.Width, s.net.Width = width, width; s.Player.Still != nil {
 			s.drawStill()
 		}
 	}
