@@ -111,7 +111,7 @@ func (s *Snapshot) save(id int, db *keyspace.DB, e *keyspace.Entry, beforeWrite 
 		s.saveBeforeWrite(id, db, e)
 		return true
 	}
-	if s.large == nil {
+	if s.large == nil && len(s.out.Buf) < stepBytes { // one bucket may hold several long strings
 		s.large, s.rest = e, s.out.entry(id, db, e)
 	}
 	if s.large != e || s.rest != nil && s.rest() {
