@@ -101,5 +101,6 @@ func (pg *Playground) renderDemos(p *page.Page) g.Node {
 				g.If(current, h.Aria("current", "true")), page.Icon("play")))
 		}),
 		g.If(!pg.allDemos, h.Li(p.Button("demo.more", func() { pg.allDemos = true }, page.Icon("forward")))),
+		h.Li(h.A(h.Href("#/lab/sentinel?scenario=failover"), page.Icon("play"), p.T("netlab.kill"))),
 		h.Li(h.A(h.Href("#/workload"), page.Icon("play"), p.T("workload.title")))))
 }

@@ -105,7 +105,8 @@ func (l *Lab) do(verb string, n int, words ...string) bool {
 	}
 	share.Unlink(l.p)
 	l.gather()
-	if l.holdUntil, l.live = 0, true; !l.running {
+	l.release()
+	if l.live = true; !l.running {
 		l.at = l.reached() - 1
 	}
 	l.stale = true
@@ -153,6 +154,7 @@ func (l *Lab) open(w share.World) {
 	}
 	l.begin(s, binary.LittleEndian.Uint64(w.Seed[:]))
 	l.rig.Ahead, l.running = w.Inputs[1:], false
+	l.release()
 	l.goal = &goal{rig.Moment{At: int64(w.Step.Scene), Inputs: len(w.Inputs) - 1}, w.Step.Frame, w.Step.View == liveView}
 }
 
@@ -203,7 +205,7 @@ func (l *Lab) version(period int64) version {
 func (l *Lab) renderStageTools(p *page.Page) g.Node {
 	return g.Group{
 		p.Button("netlab.heartbeats", func() { l.hideHeartbeats = !l.hideHeartbeats; l.redraw() }, page.Pressed(!l.hideHeartbeats)),
-		p.Button("netlab.linger", func() { l.realTime = !l.realTime }, page.Pressed(!l.realTime), h.Title(p.Text("netlab.linger-about"))),
+		p.Button("netlab.linger", func() { l.realTime = !l.realTime; l.release() }, page.Pressed(!l.realTime), h.Title(p.Text("netlab.linger-about"))),
 	}
 }
 

@@ -79,6 +79,7 @@ func (l *Lab) forgetFuture() {
 
 // layOutAgain replays for frames that fit a stage of another width.
 func (l *Lab) layOutAgain() {
+	l.release()
 	if l.goal == nil {
 		l.goal = &goal{l.rig.Now(), l.dropped + l.at, l.live}
 	}
@@ -94,7 +95,11 @@ func (l *Lab) show(at int) {
 		hold, l.slowUntil = departureTime, step.At+rig.LinkDelay.Milliseconds()
 	}
 	l.at, l.live, l.holdUntil = at, false, l.p.Now+hold*100/player.Speed(l.p)
+	l.turnedAt = l.holdUntil - framePeriod
 }
+
+// release ends any hold on the clock.
+func (l *Lab) release() { l.holdUntil, l.turnedAt = 0, l.p.Now }
 
 // seek pauses at a step of the history.
 func (l *Lab) seek(at int) {
@@ -114,7 +119,11 @@ func (l *Lab) travel() {
 		l.refuseLink()
 	} else if l.rig.Now().At >= to.At {
 		l.at, l.live, l.stale = max(min(to.step-l.dropped, l.reached()-1), 0), to.live, true
-		l.goal, l.holdUntil, l.turnedAt = nil, 0, l.p.Now
+		if l.goal = nil; l.running && !l.live {
+			l.show(l.at)
+		} else {
+			l.release()
+		}
 	}
 }
 
@@ -132,7 +141,6 @@ func (l *Lab) advanceClock() {
 	elapsed := min(p.Now-l.turnedAt, longestStride)
 	switch {
 	case p.Now < l.holdUntil && (l.goal != nil || l.running && !l.realTime):
-		l.turnedAt = l.holdUntil - framePeriod
 	case l.goal != nil:
 		l.travel()
 	case !l.running || p.DialogIsOpen():
@@ -183,7 +191,8 @@ func (l *Lab) Playing() bool { return l.running }
 // Toggle implements [player.Driver].
 func (l *Lab) Toggle() {
 	l.finishTravel()
-	l.running, l.holdUntil, l.turnedAt, l.stale = !l.running, 0, l.p.Now, true
+	l.running, l.stale = !l.running, true
+	l.release()
 }
 
 // Back implements [player.Driver].
@@ -204,7 +213,7 @@ func (l *Lab) Forward() {
 	}
 	if l.at+1 < len(l.history) {
 		l.seek(l.at + 1)
-		l.holdUntil = 0
+		l.release()
 	} else {
 		l.nextMessage()
 	}
