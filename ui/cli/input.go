@@ -43,7 +43,7 @@ type Command struct {
 
 // A Reader finds the commands in typed or pasted text. It skips blank lines, comments, code fences and prompts, and lets
 // a quoted argument run over several lines. In a transcript, which is a text with prompts in it, the lines between
-// prompts are the replies that the author got: they are skipped too, unless their first word is a command.
+// prompts are the replies that the author got: they are skipped too, unless they look like commands.
 type Reader struct {
 	isCommand    func(word string) bool
 	rest         string
@@ -98,10 +98,12 @@ func isFiller(line string) bool {
 	return strings.TrimSpace(strings.Trim(line, margin)) == ""
 }
 
-// looksTyped tells a command from a reply such as the "set" that TYPE prints.
+// looksTyped tells a command from a reply such as the "set" that TYPE prints. A name in capitals with arguments counts
+// even if it is unknown, so that a typing error is refused rather than dropped.
 func looksTyped(line string, isCommand func(string) bool) bool {
 	words := strings.Fields(line)
-	return isCommand(words[0]) && (len(words) > 1 || words[0] == strings.ToUpper(words[0]))
+	inCapitals, hasArguments := strings.Trim(words[0], "ABCDEFGHIJKLMNOPQRSTUVWXYZ._") == "", len(words) > 1
+	return inCapitals && hasArguments || isCommand(words[0]) && (inCapitals || hasArguments)
 }
 
 // cutPrompt removes a prompt such as "127.0.0.1:6379[1]>", "redis>" or "$ redis-cli".

@@ -65,3 +65,13 @@ func TestHoldsSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnknownCommandAmongPromptsIsNotDropped(t *testing.T) {
+	var got []string
+	for command := range Read("redis> TYPE s\nset\nJSON.SET a $ 1\nOK\n1) \"a b\"\nHSETT h f v\n", func(word string) bool { return word == "set" }) {
+		got = append(got, string(command.Args[0]))
+	}
+	if !slices.Equal(got, []string{"TYPE", "JSON.SET", "HSETT"}) {
+		t.Fatal(got)
+	}
+}
