@@ -29,7 +29,10 @@ func newFilter(r *run, app *applab.Client, n, p float64) *filter {
 			app.Send("SETBIT bloom", position, 1)
 		}
 	}
-	r.plot(chart.Chart{Title: "app.plot-errors", Y: chart.Percent, MaxY: min(math.Ceil(f.predicted()*2.5/0.2)*0.2, 100)},
+	// The axis follows the prediction, as the first few measurements swing widely.
+	magnitude := math.Pow(10, math.Floor(math.Log10(f.predicted())))
+	middle := math.Ceil(f.predicted()/magnitude) * magnitude
+	r.plot(chart.Chart{Title: "app.plot-errors", Y: chart.Percent, MaxY: min(2*middle, 100)},
 		&meter{name: "app.measured", read: f.measured}, &meter{name: "app.predicted", read: f.predicted})
 	return f
 }

@@ -2,6 +2,7 @@
 package timed
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"time"
@@ -148,10 +149,10 @@ func (r *run) rate(name string) *meter {
 
 func (m *meter) tick() { m.recent, m.total = m.recent+1, m.total+1 }
 
-// longest is a meter of the longest time given to note between two samples, in milliseconds.
+// longest is a meter of the longest time given to note between two samples, if any was, in milliseconds.
 func longest(name string) *meter {
 	m := &meter{name: name}
-	m.read = func() float64 { return m.recent }
+	m.read = func() float64 { return cmp.Or(m.recent, math.NaN()) }
 	return m
 }
 
