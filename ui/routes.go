@@ -4,6 +4,7 @@ import (
 	g "maragu.dev/gomponents"
 
 	"github.com/redglass/redglass/ui/course"
+	"github.com/redglass/redglass/ui/interview"
 	"github.com/redglass/redglass/ui/lab"
 	"github.com/redglass/redglass/ui/page"
 	"github.com/redglass/redglass/ui/playground"
@@ -18,7 +19,8 @@ func routes(world *stored.World) []*route {
 		{section: "", link: "#/", label: "page.playground", make: func() page.Route { return playground.New(world) }},
 		{section: "lab", link: "#/lab", label: "lab.title", make: func() page.Route { return lab.New() }},
 		{section: "lessons", link: "#/lessons", label: "course.title", make: func() page.Route { return course.New() }},
-		{section: "search", link: "#/search", label: "search.title", make: func() page.Route { return search.New(course.Index, lab.Search) }},
+		{section: "interview", link: "#/interview", label: "interview.title", make: func() page.Route { return interview.New() }},
+		{section: "search", link: "#/search", label: "search.title", make: func() page.Route { return search.New(course.Index, interview.Index, lab.Search) }},
 		{section: "workload", label: "workload.title", make: func() page.Route { return workload.New() }},
 	}
 }
