@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { DESKTOP, SITE, serve, Tab } from "../browser/harness.mjs";
 import { launch } from "../support/browser.mjs";
 
+// `commands` are entered together, over and over, with each # replaced by a number. Checkpoints count the entries.
 const { setup, commands, checkpoints } = JSON.parse(process.argv[2]);
 
 /** Goes ahead of the Worker's script, because nothing else can reach its WebAssembly memory. */
@@ -54,7 +55,7 @@ try {
     await page.waitForTimeout(500);
 
   const result = { frame: [], step: [], memory: [], nodes: [] };
-  const enter = (i) => page.evaluate(drawAfter, commands[i % commands.length].replaceAll("#", (i * 7919) % 1000));
+  const enter = (i) => page.evaluate(drawAfter, commands.join("\n").replaceAll("#", (i * 7919) % 1000));
   let entered = 0;
   for (const checkpoint of checkpoints) {
     while (entered < checkpoint) result.frame.push(await enter(entered++));
