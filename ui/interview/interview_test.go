@@ -185,7 +185,7 @@ func TestChallengesAreMarkedInThePage(t *testing.T) {
 	v.goTo("challenges/leaderboard")
 	try(" ", "Write your answer")
 	try("PING\n! crash", "Line 2: An answer holds only Redis commands")
-	try("30000x PING", "20,000 commands")
+	try("30000x PING", "20000 commands")
 	try("ZADD board", "wrong number of arguments")
 	try("\uFEFFzadd board 70 ann 55 bo 45 cy\r\n", "2 of 2 goals met")
 	v.goTo("challenges/unlock")
