@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { startEdge, TOKEN, times } from "../edge/harness.mjs";
 
-const { command, batch, rounds } = JSON.parse(process.argv[2]);
+const { command, batch, transport, rounds } = JSON.parse(process.argv[2]);
 const CONNECTIONS = 16;
 const KEYS = 10_000;
 const ROUND_MS = 2000;
@@ -47,7 +47,10 @@ async function rate(edge) {
 const stops = [];
 const scope = { after: (stop) => stops.push(stop) };
 try {
-  const sides = [await startEdge(scope), await startEdge(scope, {}, { main: "tests/bench/plain-object.mjs" })];
+  const sides = [
+    await startEdge(scope),
+    await startEdge(scope, { TRANSPORT: transport }, { main: "tests/bench/plain-object.mjs" }),
+  ];
   for (const side of sides) {
     await side.pipeline(times(KEYS, (n) => commandFor("SET", n)));
     await rate(side); // warms up the compilers

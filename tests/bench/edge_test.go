@@ -3,16 +3,18 @@ package bench
 import "testing"
 
 func BenchmarkEdge(b *testing.B) {
-	t := newTable(b, "Durable Object in local workerd, 16 connections, beside one in JavaScript that stores a row per key",
-		"requests/s", "plain object", "0.9x on GET, 2x on 100 SET")
-	for _, c := range []struct {
-		name, command string
-		batch         int
-	}{{"GET", "GET", 1}, {"SET", "SET", 1}, {"100 GET", "GET", 100}, {"100 SET", "SET", 100}} {
-		if wanted(c.name) {
-			input := map[string]any{"command": c.command, "batch": c.batch, "rounds": *rounds}
-			rates := runScript[struct{ Ours, Theirs []float64 }](b, "edge.mjs", input)
-			t.add(c.name, median(rates.Ours), median(rates.Theirs))
+	for _, transport := range words("fetch RPC") {
+		title := "Durable Object in local workerd, 16 connections, beside one in plain JavaScript that is reached by " + transport
+		t := newTable(b, title, "requests/s", "plain object", "0.9x on GET, 2x on 100 SET")
+		for _, c := range []struct {
+			name, command string
+			batch         int
+		}{{"GET", "GET", 1}, {"SET", "SET", 1}, {"100 GET", "GET", 100}, {"100 SET", "SET", 100}} {
+			if wanted(c.name) {
+				input := map[string]any{"command": c.command, "batch": c.batch, "transport": transport, "rounds": *rounds}
+				rates := runScript[struct{ Ours, Theirs []float64 }](b, "edge.mjs", input)
+				t.add(c.name, median(rates.Ours), median(rates.Theirs))
+			}
 		}
 	}
 }

@@ -1,5 +1,6 @@
 // The peer of the edge benchmark: what one would write by hand for GET and SET behind the same REST protocol.
 // It reads from a Map, as we read from memory, and stores a row per key in one transaction a request.
+// Its Worker either forwards the request, as is usual, or passes strings by RPC, which is the fastest way we know.
 
 import { DurableObject } from "cloudflare:workers";
 
@@ -20,17 +21,29 @@ export class Redglass extends DurableObject {
     return { result: "OK" };
   }
 
+  answer(url, body) {
+    return url.endsWith("/pipeline") ? body.map((command) => this.run(command)) : this.run(body);
+  }
+
   async fetch(request) {
-    const body = await request.json();
-    return Response.json(request.url.endsWith("/pipeline") ? body.map((command) => this.run(command)) : this.run(body));
+    return Response.json(this.answer(request.url, await request.json()));
+  }
+
+  rest(url, text) {
+    return JSON.stringify(this.answer(url, JSON.parse(text)));
   }
 }
 
 export { Redis } from "./worker.js"; // the runner binds it
 
+let id;
+
 export default {
-  fetch(request, env) {
+  async fetch(request, env) {
     if (request.headers.get("Authorization") !== `Bearer ${env.TOKEN}`) return new Response(null, { status: 401 });
-    return env.REDGLASS.get(env.REDGLASS.idFromName("only")).fetch(request);
+    id ??= env.REDGLASS.idFromName("only");
+    if (env.TRANSPORT === "fetch") return env.REDGLASS.get(id).fetch(request);
+    const json = await env.REDGLASS.get(id).rest(request.url, await request.text());
+    return new Response(json, { headers: { "Content-Type": "application/json" } });
   },
 };

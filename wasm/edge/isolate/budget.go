@@ -60,7 +60,7 @@ type budget struct {
 	room int
 	// These are as of the last measurement. traffic counts the bytes of events since then.
 	measuredUse, marked, traffic int
-	// nextLook is the traffic at which to ask the heap again.
+	// nextLook is the sum of traffic and modelled bytes at which to ask the heap again.
 	nextLook int
 }
 
@@ -140,11 +140,11 @@ func (i *Isolate) isInDoubt(total, incoming int) bool {
 	if nearlyFull && (total > i.measuredUse+slack || total < i.measuredUse-slack || i.traffic > 4*Budget) {
 		return true
 	}
-	const trafficPerLook = 64 << 10
-	if i.traffic < i.nextLook {
+	const bytesPerLook = 64 << 10
+	if i.traffic+total < i.nextLook {
 		return false
 	}
-	i.nextLook = i.traffic + trafficPerLook
+	i.nextLook = i.traffic + total + bytesPerLook
 	marked := i.Heap.Marked()
 	return marked != i.marked && (marked > Budget+Budget/4 || marked > Budget && total > i.measuredUse+slack)
 }
