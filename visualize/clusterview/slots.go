@@ -26,12 +26,12 @@ func drawSlotMaps(d *netview.Diagram) {
 			shards = append(shards, netview.Shard{Master: m, Slots: member.Slots})
 		}
 	}
-	bar := drawSlotMap(d, "slots", d.Row(2, 36), shards, func(s netview.Shard, _ slot.Range) visualize.Tone {
+	bar := drawSlotMap(d, "slots", d.Row(8, 36), shards, func(s netview.Shard, _ slot.Range) visualize.Tone {
 		return visualize.ToneIf(s.Master.Power != world.On, visualize.Removed)
 	})
 	if _, move := moveUnderWay(w); move.Peer != nil {
 		x := bar.X + bar.W*move.Slot/slot.Count
-		d.Bar("moving-slot", visualize.R(x-2, bar.Y-3, 4, bar.H+6)).In(visualize.Changed)
+		d.Arrow("moving-slot", visualize.P(x, bar.Y-14), visualize.P(x, bar.Y)).In(visualize.Changed).With(visualize.Overlay)
 	}
 	if client := clientOf(w); client != nil {
 		drawSlotMap(d, "cache", d.Row(4, 18), client.Slots, func(s netview.Shard, r slot.Range) visualize.Tone {
@@ -54,7 +54,7 @@ func drawSlotMap(d *netview.Diagram, name string, row visualize.Rect, shards []n
 	d.Panel(name+"-unassigned", bar)
 	drawn := 0
 	for _, thin := range [...]bool{false, true} { // a few slots would vanish under their neighbours
-		for _, s := range shards {
+		for i, s := range shards {
 			for _, r := range s.Slots {
 				x := bar.W * r.First / slot.Count
 				area := visualize.R(bar.X+x, bar.Y, bar.W*(r.Last+1)/slot.Count-x, bar.H)
@@ -65,9 +65,10 @@ func drawSlotMap(d *netview.Diagram, name string, row visualize.Rect, shards []n
 				id, span := visualize.ID(name, r.First), visualize.Data([]byte(r.String()))
 				var piece *visualize.Shape
 				if thin {
-					piece = d.Bar(id, visualize.R(area.X-thinnest/2, area.Y, thinnest, area.H)).In(visualize.Added)
+					piece = d.Bar(id, visualize.R(area.X-thinnest/2, area.Y-2, thinnest, 8)).In(visualize.Added)
 				} else {
 					piece = d.Cell(id, area, visualize.Phrase{}).In(tone(s, r)).With(visualize.Small | visualize.Unmarked)
+					piece.Shade = uint8(6 + i%2*10)
 				}
 				if area.W >= labelled {
 					piece.Text = visualize.Literal(netview.Name(s.Master))

@@ -21,7 +21,8 @@ func (v *View) Tell(w *netview.Watcher, m *world.Machine, step trace.Step) netvi
 		}
 	case cluster.Joined:
 		// Of the many introductions to a newcomer, the newcomer's own tell the story.
-		if s.State.Myself.ConfigEpoch == 0 && !s.State.Myself.IsReplica() && w.Find(s.Member.ID) != nil {
+		if s.State.Myself.ConfigEpoch == 0 && !s.State.Myself.IsReplica() && w.Find(s.Member.ID) != nil && w.Since(v.joinedAt) > 100 {
+			v.joinedAt = w.World.Now().UnixMilli()
 			return netview.About(m, visualize.Added, "cluster.joined", w.NameOf(s.Member.ID))
 		}
 	case cluster.Followed:

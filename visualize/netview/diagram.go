@@ -17,9 +17,10 @@ const (
 const (
 	// A signal's arrow stays for afterglow microseconds once it has arrived, and a story's actor stands out as long.
 	afterglow = 450_000
-	// maxDots and maxLinks leave the panels their share of a frame's shapes.
-	maxDots, maxLinks = 70, 48
-	labelHeight       = 14
+	// Two machines are wired together until they have exchanged nothing for wireLife microseconds.
+	wireLife = 5_000_000
+	// These leave the panels their share of a frame's shapes.
+	maxDots, maxLinks, maxWires = 60, 36, 60
 )
 
 // A Diagram is a frame in the making. Its Height starts below the machines.
@@ -47,7 +48,7 @@ func (w *Watcher) draw(picked visualize.Window, moving bool) *visualize.Frame {
 	f := visualize.NewFrame(name, w.Width)
 	f.Subject, f.Title = visualize.Say(name+".subject"), visualize.Say(name+".title")
 	f.Tone, f.Caption = w.story.Tone, w.story.Caption
-	d := &Diagram{Frame: f, Watcher: w, layout: arrange(f, w.banks())}
+	d := &Diagram{Frame: f, Watcher: w, layout: w.arrange(f)}
 	f.Reserve(d.height)
 	d.findSides()
 
@@ -55,6 +56,7 @@ func (w *Watcher) draw(picked visualize.Window, moving bool) *visualize.Frame {
 	w.View().Draw(d)
 	d.linkStanding()
 	d.linkFaults()
+	d.drawWires()
 	d.drawLinks()
 	d.drawMessages(picked, moving)
 	d.drawMachines(picked)
@@ -71,7 +73,7 @@ func (d *Diagram) add(l link) {
 	a, isSeated := d.seatOf(l.from)
 	b, alsoSeated := d.seatOf(l.to)
 	if isSeated && alsoSeated && a != b && len(d.links) < maxLinks && d.linkOf(l.from, l.to) == nil {
-		l.course = d.course(a, b)
+		l.course = d.course(a, b, laneWidth)
 		d.links = append(d.links, l)
 	}
 }
@@ -84,14 +86,22 @@ func (d *Diagram) linkOf(from, to *world.Machine) *link {
 }
 
 func (d *Diagram) linkSignals() {
+	const labelled = 3 // of the newest, as older ones would only distract
 	w := d.Watcher
 	for _, m := range slices.Backward(w.Recent) {
 		arriving := m.Fate == world.Sent && w.now() < m.DueAt+afterglow
 		if m.Rank == Signal && (arriving || m.Fate == world.Delivered && w.now() < m.EndedAt+afterglow) {
-			d.Link(m.From, m.To, m.Tone, 0, m.Label)
+			label := m.Label
+			if len(d.links) >= labelled {
+				label = Label{}
+			}
+			d.Link(m.From, m.To, m.Tone, 0, label)
 		}
 	}
 }
+
+// Actor returns the machine that the caption is about, or nil.
+func (d *Diagram) Actor() *world.Machine { return d.Watcher.story.Actor }
 
 // linkStanding adds the links that last: from a master to each replica, and from a client to its node.
 func (d *Diagram) linkStanding() {
@@ -167,6 +177,24 @@ func (d *Diagram) findSides() {
 
 func (l *link) id(kind string) string { return visualize.IDOf(kind, []byte(l.from.Host+">"+l.to.Host)) }
 
+func (d *Diagram) isLinked(a, b *world.Machine) bool {
+	return d.linkOf(a, b) != nil || d.linkOf(b, a) != nil
+}
+
+// drawWires joins the other machines that talk to each other, faintly.
+func (d *Diagram) drawWires() {
+	w := d.Watcher
+	for i, a := range d.seats {
+		for _, b := range d.seats[:i] {
+			last := max(w.lastHeard[route{a.machine, b.machine}], w.lastHeard[route{b.machine, a.machine}])
+			if w.now()-last < wireLife && !d.isLinked(a.machine, b.machine) && !w.World.IsCut(a.machine, b.machine) && len(d.Shapes) < maxWires {
+				wire := link{from: a.machine, to: b.machine, course: d.course(a, b, 0)}
+				d.Line(wire.id("wire"), wire.course[:]...).With(visualize.Muted | visualize.Curved | visualize.Overlay)
+			}
+		}
+	}
+}
+
 func (d *Diagram) drawLinks() {
 	for _, l := range slices.Backward(d.links) {
 		draw := d.Arrow
@@ -181,12 +209,12 @@ func (d *Diagram) drawLinks() {
 func (d *Diagram) drawMessages(picked visualize.Window, moving bool) {
 	const margin = 8 // percent of the way at each end, which keeps a dot off the boxes
 	w := d.Watcher
-	shown, held := 0, map[[2]*world.Machine]bool{}
+	shown, held := 0, map[route]bool{}
 	for _, rank := range [...]Rank{Signal, Routine, Heartbeat} {
 		for _, m := range w.flying {
 			from, isSeated := d.seatOf(m.From)
 			to, alsoSeated := d.seatOf(m.To)
-			pair := [2]*world.Machine{m.From, m.To}
+			pair := route{m.From, m.To}
 			if m.Rank != rank || m.Kind != world.Data || !w.shows(m) || !isSeated || !alsoSeated || shown == maxDots {
 				continue
 			}
@@ -200,17 +228,18 @@ func (d *Diagram) drawMessages(picked visualize.Window, moving bool) {
 				}
 				way, tone, held[pair] = limit, visualize.Removed, true
 			}
-			size := [...]int{6, 9, 13}[rank]
-			spot := around(d.course(from, to).at(margin+way*(100-2*margin)/100), size, size)
+			size, lane := [...]int{6, 9, 13}[rank], 0
+			if d.isLinked(m.From, m.To) {
+				lane = laneWidth
+			}
+			spot := around(d.course(from, to, lane).at(margin+way*(100-2*margin)/100), size, size)
+			if picked == m.Window() {
+				d.Pill("picked-message", spot.Inset(-3, -3), visualize.Phrase{}).In(visualize.Visited).With(visualize.Overlay | visualize.Unmarked)
+			}
 			dot := d.Pill(visualize.ID("message", int(m.ID)), spot, visualize.Phrase{}).In(tone).With(visualize.Overlay | visualize.Unmarked)
 			dot.Shade = [...]uint8{45, 70, 100}[rank]
 			if !moving || rank == Signal {
 				dot.LeadsTo(m.Window()).Explained("net.message", m.Label.Text, Name(m.From), Name(m.To))
-			}
-			if picked == m.Window() {
-				d.Pill("picked-message", spot.Inset(-3, -3), visualize.Phrase{}).In(tone).With(visualize.Overlay | visualize.Unmarked)
-				last := len(d.Shapes) - 1
-				d.Shapes[last-1], d.Shapes[last] = d.Shapes[last], d.Shapes[last-1]
 			}
 			shown++
 		}
@@ -227,7 +256,7 @@ func (d *Diagram) drawMachines(picked visualize.Window) {
 			d.Panel(id+"-side", area.Inset(-6, -6)).In(visualize.Removed).With(visualize.Unmarked)
 		}
 		if picked == window {
-			d.Panel("picked", area.Inset(-4, -4)).Shade = 60
+			d.Panel("picked", area.Inset(-4, -4)).Shade = 30
 		}
 		status := w.Status(m)
 		if area.W < roomyBox {
@@ -242,47 +271,3 @@ func (d *Diagram) drawMachines(picked visualize.Window) {
 		}
 	}
 }
-
-// drawLabels sets each label beside its link, clear of everything. Failing that it goes on the link, or is left out.
-func (d *Diagram) drawLabels() {
-	var taken, trails []visualize.Rect
-	for _, s := range d.seats {
-		taken = append(taken, d.box(s).Inset(-3, -3))
-	}
-	for _, l := range d.links {
-		steps := min(max(distance(l.course[0], l.course[3])/6, 4), 100)
-		for step := range steps + 1 {
-			trails = append(trails, around(l.course.at(100*step/steps), 4, 4))
-		}
-	}
-	isFree := func(r visualize.Rect) bool {
-		return r.X >= 0 && r.Y >= 0 && r.Right() <= d.Width && r.Bottom() <= d.height && !slices.ContainsFunc(taken, r.Overlaps)
-	}
-	for _, l := range d.links {
-		if l.label.Width == 0 {
-			continue
-		}
-		beside, on := l.places()
-		if i := slices.IndexFunc(beside, func(r visualize.Rect) bool { return isFree(r) && !slices.ContainsFunc(trails, r.Overlaps) }); i >= 0 {
-			taken = append(taken, d.Label(l.id("label"), beside[i], l.label.Text).In(l.tone).With(visualize.Small).Rect)
-		} else if i := slices.IndexFunc(on, isFree); i >= 0 {
-			taken = append(taken, d.Pill(l.id("tag"), on[i], l.label.Text).In(l.tone).With(visualize.Small|visualize.Unmarked).Rect)
-		}
-	}
-}
-
-// places lists where a link's label could go, best first.
-func (l *link) places() (beside, on []visualize.Rect) {
-	width := l.label.Width
-	dx, dy := width/2+8, labelHeight/2+5
-	for _, way := range [...]int{50, 36, 64, 24, 76} {
-		p := l.course.at(way)
-		for _, shift := range [...]visualize.Point{{Y: -dy}, {Y: dy}, {X: dx}, {X: -dx}, {X: dx, Y: -dy}, {X: -dx, Y: -dy}} {
-			beside = append(beside, around(visualize.P(p.X+shift.X, p.Y+shift.Y), width, labelHeight))
-		}
-		on = append(on, around(p, width+10, labelHeight+4))
-	}
-	return beside, on
-}
-
-func distance(a, b visualize.Point) int { return max(a.X-b.X, b.X-a.X) + max(a.Y-b.Y, b.Y-a.Y) }

@@ -19,7 +19,7 @@ const (
 // Halves returns the areas of two panels below everything so far, side by side if there is room.
 func (d *Diagram) Halves(first, second int) (a, b visualize.Rect) {
 	const gap = 32
-	a = d.Row(10, first)
+	a = d.Row(16, first)
 	if d.Width < sideBySide {
 		b = visualize.R(a.X, a.Bottom()+10, a.W, second)
 	} else {

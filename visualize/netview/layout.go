@@ -8,18 +8,20 @@ import (
 )
 
 // The machines stand in two banks with a channel between them, so that no link has to cross a box. The banks are rows
-// where there is room, and otherwise columns.
+// where there is room, and otherwise columns. A client, which talks to both, stands in the mouth of the channel.
 const (
 	boxHeight            = 46
 	widestBox, narrowBox = 156, 104
 	// roomyBox is the width from which a box has its full status.
 	roomyBox = 150
 	// rowChannel is the space between rows, and rowVerge the space outside them for links that skip a neighbour.
-	rowChannel, rowVerge = 84, 35
-	leastGap, columnGap  = 16, 28
+	rowChannel, rowVerge = 104, 35
+	leastGap, columnGap  = 16, 40
 	widestPitch          = 270
-	// lane keeps the two directions of a link apart.
-	lane = 6
+	// laneWidth keeps the two directions of a link apart.
+	laneWidth = 6
+	// inChannel is the bank of the client.
+	inChannel = 2
 )
 
 // A seat is where a machine stands. Along and across are relative to the banks.
@@ -37,14 +39,14 @@ type layout struct {
 	height        int
 }
 
-// banks puts clients, Sentinels and masters in the first, and the nodes that they look after in the second.
-func (w *Watcher) banks() (banks [2][]*world.Machine) {
+// banks puts Sentinels or masters in the first, and the nodes that they look after in the second. It leaves out one client.
+func (w *Watcher) banks() (banks [2][]*world.Machine, client *world.Machine) {
 	hasSentinels := slices.ContainsFunc(w.known, func(r *record) bool { return r.isSentinel })
 	for _, m := range w.World.Machines {
 		switch r := w.record(m); {
-		case m.Port == 0:
-			banks[0] = slices.Insert(banks[0], 0, m)
-		case r.isSentinel || !hasSentinels && !r.follows:
+		case m.Port == 0 && client == nil:
+			client = m
+		case m.Port == 0 || r.isSentinel || !hasSentinels && !r.follows:
 			banks[0] = append(banks[0], m)
 		default:
 			banks[1] = append(banks[1], m)
@@ -53,13 +55,17 @@ func (w *Watcher) banks() (banks [2][]*world.Machine) {
 	if nodes := banks[1]; hasSentinels && len(nodes) > 2 { // the first master goes amid its replicas
 		banks[1] = slices.Insert(slices.Clone(nodes[1:]), (len(nodes)-1)/2, nodes[0])
 	}
-	return banks
+	return banks, client
 }
 
 // arrange seats the machines. Those that a bank has no room for move to the other.
-func arrange(f *visualize.Frame, banks [2][]*world.Machine) layout {
-	half := (len(banks[0]) + len(banks[1]) + 1) / 2
-	room := f.Inner() / (narrowBox + leastGap)
+func (w *Watcher) arrange(f *visualize.Frame) layout {
+	banks, client := w.banks()
+	half, mouth := (len(banks[0])+len(banks[1])+1)/2, 0
+	if client != nil {
+		mouth = narrowBox
+	}
+	room := (f.Inner() - mouth + leastGap) / (narrowBox + leastGap)
 	l := layout{columns: f.Narrow() || room < half}
 	if l.columns {
 		room = max(half, 4)
@@ -71,31 +77,42 @@ func arrange(f *visualize.Frame, banks [2][]*world.Machine) layout {
 		}
 	}
 	longest := max(len(banks[0]), len(banks[1]), 1)
-	var pitch, middle int
+	var pitch, start int // of the banks, with the mouth
 	var across [2]int
 	if l.columns {
 		l.length, l.depth = boxHeight, min(f.Inner()/3, widestBox)
-		pitch = boxHeight + columnGap
-		l.height = longest*pitch - columnGap + 3*visualize.Margin
-		middle = l.height / 2
+		pitch, start, mouth = boxHeight+columnGap, visualize.Margin, min(mouth, boxHeight+leastGap)
+		l.height = mouth + longest*pitch - columnGap + 3*visualize.Margin
 		reach := min(f.Inner()-l.depth, 2*widestBox+widestPitch/2) / 2
 		across = [2]int{f.Width/2 - reach, f.Width/2 + reach}
 	} else {
-		l.length, l.depth = min(max(f.Inner()/longest-3*leastGap, narrowBox), widestBox), boxHeight
-		pitch, middle = min((f.Inner()-l.length)/max(longest-1, 1), widestPitch), f.Width/2
+		l.length, l.depth = min(max((f.Inner()-mouth)/longest-2*leastGap, narrowBox), widestBox), boxHeight
+		pitch = min((f.Inner()-mouth-l.length)/max(longest-1, 1), widestPitch)
+		spare := f.Inner() - mouth - l.length - pitch*(longest-1)
+		extra := min(spare, mouth)
+		start, mouth = visualize.Margin+(spare-extra)/2, mouth+extra
 		across = [2]int{rowVerge + boxHeight/2, rowVerge + boxHeight*3/2 + rowChannel}
 		l.height = 2*(rowVerge+boxHeight) + rowChannel
 	}
 	for i, bank := range banks {
-		first := middle - pitch*(len(bank)-1)/2
-		if i == 1 && len(banks[0]) == len(bank)+1 && banks[0][0].Port == 0 {
-			first += pitch / 2 // the client stands apart, and each of the others faces a node
-		}
+		first := start + mouth + l.length/2 + pitch*(longest-len(bank))/2
 		for place, m := range bank {
 			l.seats = append(l.seats, seat{m, i, place, first + place*pitch, across[i]})
 		}
 	}
+	if client != nil {
+		l.seats = append(l.seats, seat{machine: client, bank: inChannel, across: (across[0] + across[1]) / 2})
+		s := &l.seats[len(l.seats)-1]
+		s.along = start + l.lengthOf(*s)/2
+	}
 	return l
+}
+
+func (l *layout) lengthOf(s seat) int {
+	if s.bank == inChannel {
+		return min(l.length, narrowBox)
+	}
+	return l.length
 }
 
 func (l *layout) seatOf(m *world.Machine) (seat, bool) {
@@ -115,20 +132,30 @@ func (l *layout) point(along, across int) visualize.Point {
 }
 
 func (l *layout) box(s seat) visualize.Rect {
-	corner, size := l.point(s.along-l.length/2, s.across-l.depth/2), l.point(l.length, l.depth)
+	corner, size := l.point(s.along-l.lengthOf(s)/2, s.across-l.depth/2), l.point(l.lengthOf(s), l.depth)
 	return visualize.R(corner.X, corner.Y, size.X, size.Y)
 }
 
 // A course is a cubic Bézier curve from one box to another.
 type course [4]visualize.Point
 
-func (l *layout) course(from, to seat) course {
+// course runs so far to one side of the link's middle.
+func (l *layout) course(from, to seat, lane int) course {
 	const clearance = 2
+	if to.bank == inChannel {
+		c := l.course(to, from, -lane)
+		return course{c[3], c[2], c[1], c[0]}
+	}
 	inward, onward, edge := 1-2*from.bank, 1, l.depth/2+clearance
 	if to.along < from.along {
 		onward = -1
 	}
 	switch apart := max(to.place-from.place, from.place-to.place); {
+	case from.bank == inChannel: // it keeps to the middle of the channel, and turns in at the end
+		outward := 2*to.bank - 1
+		start := from.along + l.lengthOf(from)/2 + clearance
+		middle, end := from.across+outward*(8+lane), to.along-l.length*3/8-lane
+		return course{l.point(start, middle), l.point((start+end)/2, middle), l.point(end, middle), l.point(end, to.across-outward*edge)}
 	case from.bank != to.bank:
 		lean := min(max((to.along-from.along)/8, -l.length/4), l.length/4)
 		return straight(l.point(from.along+lean+inward*lane, from.across+inward*edge), l.point(to.along-lean+inward*lane, to.across-inward*edge))

@@ -179,13 +179,15 @@ func (w *Watcher) reply(p *world.Packet, c *connection, v resp.Value, rest []byt
 		return heartbeat("hello-relayed", "hello")
 	case len(v.Items) == 3 && v.Items[0].Kind == resp.Integer && w.record(p.From).isSentinel:
 		return w.opinion(p, v.Items[0].Int == 1, string(v.Items[1].Text), v.Items[2].Int)
-	case code == "":
-		code = "…"
 	}
+	m := routine(visualize.Visited, "reply", code)
 	if c.asked == Heartbeat {
-		return heartbeat("reply", code)
+		m = heartbeat("reply", code)
 	}
-	return routine(visualize.Visited, "reply", code)
+	if code == "" {
+		m.Label = Words(40, "net.label-reply")
+	}
+	return m
 }
 
 // redirection reads the slot and the node out of a MOVED or ASK reply.
@@ -199,8 +201,6 @@ func (w *Watcher) redirection(reply string) (number string, to visualize.Datum) 
 // opinion is one Sentinel's answer to another.
 func (w *Watcher) opinion(p *world.Packet, down bool, leader string, epoch int64) meaning {
 	switch round := strconv.FormatInt(epoch, 10); {
-	case leader == "*" && slices.ContainsFunc(w.World.Machines, isInFailover):
-		return routine(visualize.Visited, "reply", "…")
 	case leader != "*" && w.Find(leader) == p.To:
 		return signal(visualize.Added, "vote", Words(88, "net.label-vote", epoch), epoch).recurring(round)
 	case leader != "*":
@@ -211,7 +211,18 @@ func (w *Watcher) opinion(p *world.Packet, down bool, leader string, epoch int64
 	return signal(visualize.Visited, "says-up", Words(54, "net.label-says-up")).recurring("")
 }
 
-// isInFailover reports whether a machine's Sentinel stands or leads, after which mere opinions are no news.
+// isStale reports whether a signal changes nothing: an opinion once some Sentinel stands, or a broadcast to a node
+// of a cluster that has no vote.
+func (w *Watcher) isStale(m *Message) bool {
+	switch to := m.To.Node; m.topic {
+	case "ask-down", "says-down", "says-up":
+		return slices.ContainsFunc(w.World.Machines, isInFailover)
+	case "ask-vote", "fail":
+		return !w.record(m.From).isSentinel && (to == nil || to.Cluster == nil || !to.Cluster.Myself.Serves())
+	}
+	return false
+}
+
 func isInFailover(m *world.Machine) bool {
 	return m.Node != nil && m.Node.Sentinel != nil &&
 		slices.ContainsFunc(m.Node.Sentinel.Masters, func(g *sentinel.Master) bool { return g.Failover.Phase != sentinel.Idle })

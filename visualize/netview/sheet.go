@@ -88,15 +88,15 @@ func (w *Watcher) Inspect(m *world.Machine) (sheet Sheet) {
 func (w *Watcher) Status(m *world.Machine) Status {
 	switch c := w.Clients[m]; {
 	case c != nil && c.Lost > 0:
-		return Status{visualize.Say("net.acked-lost", c.Acked, c.Lost), visualize.Say("net.lost", c.Lost), visualize.Changed}
+		return Briefly(visualize.Changed, visualize.Say("net.lost", c.Lost))
 	case c != nil:
-		return Status{Full: visualize.Say("net.acked-lost", c.Acked, 0), Brief: visualize.Say("net.acked", c.Acked)}
+		return Briefly(visualize.Plain, visualize.Say("net.acked", c.Acked))
 	case m.Port == 0:
 		return Status{}
 	case m.Node == nil:
 		return Briefly(visualize.Removed, visualize.Say("net.crashed"))
 	case m.Power == world.Frozen:
-		return Briefly(visualize.Removed, visualize.Say("net.frozen"))
+		return Briefly(visualize.Visited, visualize.Say("net.frozen"))
 	}
 	return w.viewOf(m).Describe(w, m)
 }

@@ -22,9 +22,9 @@ type Rank uint8
 
 // The ranks.
 const (
-	// A Heartbeat is what nodes exchange when nothing is happening.
+	// A Heartbeat is what nodes exchange when nothing is happening, or what they have said before.
 	Heartbeat Rank = iota
-	// Routine messages are writes, their replies, and signals that are repeated.
+	// Routine messages are writes and their replies.
 	Routine
 	// A Signal moves a protocol on. It has a label in the picture, and a step of its own.
 	Signal
@@ -60,12 +60,15 @@ type traffic struct {
 	flying      []*Message // by ID
 	connections map[uint64]connection
 	lastSaid    map[saying]int64
+	lastHeard   map[route]int64
 	departed    *Message // the last that had a step
 }
 
+type route struct{ from, to *world.Machine }
+
 type saying struct {
-	from, to *world.Machine
-	refrain  string
+	route
+	refrain string
 }
 
 // Message returns the message with an ID, if it is in flight or recent.
@@ -82,6 +85,9 @@ func (w *Watcher) track(p *world.Packet, fate world.Fate) {
 	if p.From == p.To {
 		return
 	}
+	if fate == world.Delivered && p.Kind == world.Data && p.To.Power == world.On {
+		w.lastHeard[route{p.From, p.To}] = w.now()
+	}
 	if fate == world.Sent {
 		w.sent(&Message{Packet: p, meaning: w.interpret(p)})
 	} else if i, found := slices.BinarySearchFunc(w.flying, p.ID, func(m *Message, id uint64) int { return cmp.Compare(m.ID, id) }); found {
@@ -91,11 +97,14 @@ func (w *Watcher) track(p *world.Packet, fate world.Fate) {
 }
 
 func (w *Watcher) sent(m *Message) {
-	if said := (saying{m.From, m.To, m.refrain}); m.refrain != "" {
+	if said := (saying{route{m.From, m.To}, m.refrain}); m.refrain != "" {
 		if last, ok := w.lastSaid[said]; ok && m.SentAt-last < echoTime {
-			m.Rank = Routine
+			m.demote()
 		}
 		w.lastSaid[said] = m.SentAt
+	}
+	if m.Rank == Signal && w.isStale(m) {
+		m.demote()
 	}
 	w.flying = append(w.flying, m)
 	if w.shows(m) && m.Kind == world.Data {
@@ -108,6 +117,13 @@ func (w *Watcher) sent(m *Message) {
 		// The step waits for the end of the sender's turn, so that a broadcast is one picture.
 		w.departed = m
 		w.World.After(0, func() { w.keep(m.Story(), true) })
+	}
+}
+
+// demote makes little of a signal that is no news. A client's stays in sight, as it stands for a write.
+func (m *Message) demote() {
+	if m.Rank = Routine; m.From.Port != 0 && m.To.Port != 0 {
+		m.Rank, m.Tone = Heartbeat, visualize.Plain
 	}
 }
 

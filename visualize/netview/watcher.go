@@ -99,7 +99,7 @@ type record struct {
 func Watch(w *world.World, views ...View) *Watcher {
 	watcher := &Watcher{World: w, views: views, view: len(views) - 1, Clients: map[*world.Machine]*Client{}}
 	watcher.story.Caption = visualize.Say("net.quiet")
-	watcher.connections, watcher.lastSaid = map[uint64]connection{}, map[saying]int64{}
+	watcher.traffic = traffic{connections: map[uint64]connection{}, lastSaid: map[saying]int64{}, lastHeard: map[route]int64{}}
 	w.OnPacket = watcher.track
 	w.OnStart = func(m *world.Machine) {
 		watcher.Started(m)

@@ -112,9 +112,14 @@ func (*View) Inspect(w *netview.Watcher, m *world.Machine, sheet *netview.Sheet)
 
 // Draw implements [netview.View].
 func (v *View) Draw(d *netview.Diagram) {
-	const rows = 5
+	const height = netview.HeadingHeight + 4*netview.RowHeight
 	w := d.Watcher
 	phases, furthest, best := []string{"sdown", "odown", "elect", "choose", "promote", "announce"}, -1, BestInformed(w.World)
+	// The Sentinels' timers run nearly alike, so one label speaks for all: that of the one in the caption, if any.
+	speaker := d.Actor()
+	if speaker != nil && Group(speaker) == nil {
+		speaker = nil
+	}
 	for _, m := range w.World.Machines {
 		g := Group(m)
 		if g == nil || m.Power != world.On {
@@ -128,7 +133,11 @@ func (v *View) Draw(d *netview.Diagram) {
 			if g.IsDown() {
 				tone = visualize.Removed
 			}
-			d.Link(m, w.Find(g.Host), tone, visualize.Dashed, silenceLabel(d, silence))
+			var label netview.Label
+			if speaker == nil || speaker == m {
+				speaker, label = m, silenceLabel(d, silence)
+			}
+			d.Link(m, w.Find(g.Host), tone, visualize.Dashed, label)
 		}
 	}
 	if furthest < 0 && v.choice != nil {
@@ -140,7 +149,7 @@ func (v *View) Draw(d *netview.Diagram) {
 	} else {
 		d.Phases(row, "sentinel.phase-", phases, furthest)
 	}
-	left, right := d.Halves(netview.HeadingHeight+rows*netview.RowHeight, netview.HeadingHeight+rows*netview.RowHeight)
+	left, right := d.Halves(height, height)
 	v.ballots.Draw(d, left)
 	v.drawChoice(d, right, best)
 }

@@ -53,7 +53,7 @@ func (l *Lab) renderInspector(p *page.Page) g.Node {
 	case m != nil:
 		detail = l.renderNode(p, m)
 	default:
-		detail = g.Group{l.renderRecent(p), renderLegend(p)}
+		detail = h.Div(h.Class("lab-overview"), l.renderRecent(p), renderLegend(p))
 	}
 	return g.Group{l.renderWriter(p), detail}
 }
@@ -162,7 +162,7 @@ func (l *Lab) renderLinks(p *page.Page, m *world.Machine) g.Node {
 }
 
 func renderLegend(p *page.Page) g.Node {
-	return page.Section(p.T("player.legend"), h.Ul(h.Class("lab-legend"), g.Map([]string{"signal", "routine", "heartbeat", "held", "stream"}, func(name string) g.Node {
+	return page.Section(p.T("player.legend"), h.Ul(h.Class("lab-legend"), g.Map([]string{"signal", "routine", "heartbeat", "held", "stream", "side"}, func(name string) g.Node {
 		return h.Li(h.I(h.Class("key-"+name)), p.T("netlab.key-"+name))
 	})), h.P(h.Class("lab-note"), p.T("netlab.hint")))
 }

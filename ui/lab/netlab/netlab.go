@@ -167,9 +167,9 @@ func clockFace(ms int64) string {
 // Render implements [page.Route].
 func (l *Lab) Render(p *page.Page) g.Node {
 	heading := h.H1(h.Class("unseen"), p.T("lab."+l.name))
-	parts := player.Parts{Tools: l.renderStageTools(p), Controls: l.renderStepper(p)}
+	parts := player.Parts{Tools: l.renderStageTools(p), Controls: p.Button("netlab.next-message", l.nextMessage)}
 	if share.IsEmbedded(p) {
-		return g.Group{heading, h.Div(h.Class("embed netlab-embed"), l.player.Render(p, parts))}
+		return g.Group{heading, h.Div(h.Class("embed"), l.player.Render(p, parts))}
 	}
 	return g.Group{heading, h.Div(h.Class("bench netlab"),
 		h.Aside(h.Class("panel sidebar"), h.Aria("label", p.Text("netlab.sidebar")), h.Data("reveals", ".stage"),
@@ -204,22 +204,18 @@ func (l *Lab) version(period int64) version {
 
 func (l *Lab) renderStageTools(p *page.Page) g.Node {
 	return g.Group{
+		p.Region("lab-clock", l.renderClock),
 		p.Button("netlab.heartbeats", func() { l.hideHeartbeats = !l.hideHeartbeats; l.redraw() }, page.Pressed(!l.hideHeartbeats)),
 		p.Button("netlab.linger", func() { l.realTime = !l.realTime; l.release() }, page.Pressed(!l.realTime), h.Title(p.Text("netlab.linger-about"))),
 	}
 }
 
-func (l *Lab) renderStepper(p *page.Page) g.Node {
-	return g.Group{
-		p.Button("netlab.next-message", l.nextMessage),
-		p.Region("lab-clock", func() g.Node {
-			age := l.rig.Now().At
-			if l.goal != nil {
-				age = l.goal.At
-			}
-			return h.Span(h.Class("lab-clock"), h.Role("timer"), h.Aria("label", p.Text("netlab.clock")), g.Text(clockFace(age)))
-		}),
+func (l *Lab) renderClock() g.Node {
+	age := l.rig.Now().At
+	if l.goal != nil {
+		age = l.goal.At
 	}
+	return h.Span(h.Class("lab-clock"), h.Role("timer"), h.Aria("label", l.p.Text("netlab.clock")), g.Text(clockFace(age)))
 }
 
 // refuseLink gives up on a link with an input that cannot be carried out.

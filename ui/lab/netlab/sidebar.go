@@ -14,6 +14,10 @@ import (
 )
 
 func (l *Lab) renderSidebar(p *page.Page) g.Node {
+	kill := "netlab.kill"
+	if l.name == rig.Cluster {
+		kill = "netlab.kill-one"
+	}
 	return g.Group{
 		h.Nav(h.Class("lab-tabs"), h.Aria("label", p.Text("lab.title")), g.Map([]string{rig.Replication, rig.Sentinel, rig.Cluster}, func(name string) g.Node {
 			return h.A(h.Href("#/lab/"+name), g.If(name == l.name, h.Aria("current", "page")), p.T("lab."+name))
@@ -26,7 +30,7 @@ func (l *Lab) renderSidebar(p *page.Page) g.Node {
 			}, g.If(s.Name == l.scenario.Name, h.Aria("current", "true")), page.Icon("play")))
 		}))),
 		page.Section(p.T("netlab.faults"), h.Div(h.Class("actions"),
-			g.If(l.name != rig.Cluster, p.Button("netlab.kill", l.killMaster, h.Class("danger"))),
+			p.Button(kill, l.killMaster, h.Class("danger")),
 			p.Button("netlab.partition", l.offerPartition, h.Aria("haspopup", "dialog")),
 			l.action("heal"))),
 		page.Section(p.T("netlab.add"), h.Div(h.Class("actions"), g.Map(rig.Kinds(l.name), func(kind string) g.Node {
@@ -34,7 +38,7 @@ func (l *Lab) renderSidebar(p *page.Page) g.Node {
 		}))),
 		page.Section(p.T("netlab.settings"), g.Map(rig.Settings(l.name), func(s rig.Setting) g.Node {
 			return l.renderSetting(s, l.rig.Nodes(), func(value int) { l.do("set", value, s.Name) })
-		}), h.P(h.Class("lab-note"), p.T("netlab.model"), g.If(l.name == rig.Sentinel, g.Group{g.Text(" "), p.T("netlab.staggered")}))),
+		}), h.P(h.Class("lab-note"), p.T("netlab.model"), g.If(l.name == rig.Sentinel, g.Group{h.Br(), p.T("netlab.staggered")}))),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/redglass/redglass/engine/cluster"
+	"github.com/redglass/redglass/engine/slot"
 	"github.com/redglass/redglass/engine/world"
 	"github.com/redglass/redglass/engine/world/topology"
 	"github.com/redglass/redglass/visualize/clusterview"
@@ -48,8 +49,12 @@ func (r *Rig) Nodes() []*world.Machine {
 	return slices.DeleteFunc(slices.Clone(r.World.Machines), func(m *world.Machine) bool { return m.Port == 0 })
 }
 
-// Master returns the node that holds the truth now, outside a cluster. It may be off, and is nil if nobody names one.
+// Master returns the node that holds the truth now: in a cluster, for the writer's first slot. It may be off, and is nil
+// if nobody names one.
 func (r *Rig) Master() *world.Machine {
+	if r.Scenario.Lab == Cluster {
+		return r.Writer.holders(slot.Of([]byte(tags()[0])))[0]
+	}
 	if g := sentinelview.BestInformed(r.World); g != nil {
 		return r.World.Find(g.Current().Host)
 	}
@@ -130,14 +135,11 @@ func (r *Rig) join(asReplica bool) error {
 		return err
 	}
 	m.Do("CLUSTER", "MEET", friend.Host, strconv.Itoa(friend.Port))
-	var neediest *cluster.Member
-	for _, member := range known.Members {
-		if member.Serves() && member.Health == cluster.Healthy && (neediest == nil || len(known.ReplicasOf(member)) < len(known.ReplicasOf(neediest))) {
-			neediest = member
-		}
-	}
-	if asReplica && neediest != nil {
-		r.replicateOnceKnown(m, neediest.ID)
+	masters := slices.DeleteFunc(slices.Clone(known.Members), func(member *cluster.Member) bool {
+		return !member.Serves() || member.Health != cluster.Healthy
+	})
+	if asReplica && len(masters) > 0 {
+		r.replicateOnceKnown(m, masters[r.nodes%len(masters)].ID) // each has its turn
 	}
 	return nil
 }
