@@ -58,6 +58,7 @@ func TestEndlessWorkIsStopped(t *testing.T) {
 		"copying":       "local s=('x'):rep(1e6) while true do s:upper() end",
 		"comparing":     "local a,b=('x'):rep(1e6),('x'):rep(1e6) for i=1,1000 do assert(a==b and a<=b) end",
 		"varargs":       "(function(...) for i=1,1000 do type(...) end end)(('x'):rep(7000):byte(1,-1))",
+		"returns":       "local function f(n) if n==0 then return unpack({},1,7000) end return n,f(n-1) end f(900)",
 		"shared reply":  shared + "return t",
 		"shared JSON":   shared + "cjson.encode(t)",
 		"sparse JSON":   "local j=cjson.new() j.encode_sparse_array(false,0) j.encode({[2e9]=1})",

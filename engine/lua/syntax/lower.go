@@ -83,6 +83,9 @@ func (l *lowering) statement(stmt ast.Stmt) ast.Stmt {
 		s.Expr = l.expression(s.Expr)
 	case *ast.ReturnStmt:
 		l.expressions(s.Exprs)
+		if last := len(s.Exprs) - 1; last > 0 && isMultiple(s.Exprs[last]) {
+			s.Exprs[last] = weighed(l.site(line), s.Exprs[last]) // no tail call, so each level copies all the values
+		}
 	case *ast.DoBlockStmt:
 		s.Stmts = l.block(s.Stmts, line)
 	case *ast.IfStmt:
