@@ -71,6 +71,7 @@ test("a lesson runs several nodes, by keyboard", async (t) => {
     await tab.button("Run").press("Enter");
     await tab.sees(next);
   }
+  await tab.view("sentinel");
   assert.ok((await results(tab)).includes("[before, after]"));
   await tab.assertAccessible();
 });

@@ -139,7 +139,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	for id, l := range all {
 		for _, p := range passages(l) {
 			for _, found := range link.FindAllStringSubmatch(p.english, -1) {
-				target := found[1]
+				target, _, _ := strings.Cut(found[1], "?")
 				if target != "#/" && all[strings.TrimPrefix(target, "#/lessons/")] == nil && !strings.Contains(known, `href="`+target+`"`) {
 					t.Errorf("%s, line %d: there is no %s", id, p.line, target)
 				}

@@ -30,17 +30,17 @@ func (r *reader) visit(fragment string) {
 }
 
 func (r *reader) serve() {
-	for i := 0; i < len(r.Effects); i++ {
-		switch m := r.Effects[i]; m[0] {
+	for len(r.Effects) > 0 {
+		m := r.Effects[0]
+		switch r.Effects = r.Effects[1:]; m[0] {
 		case "fetch":
-			m[0], r.fetched = "fetched", append(r.fetched, m[2])
+			r.fetched = append(r.fetched, m[2])
 			if content, err := os.ReadFile(root + m[2]); err != nil {
 				r.Send(page.Message{"answer", m[1], "not found"})
 			} else {
 				r.Send(page.Message{"answer", m[1], "", string(content)})
 			}
 		case "go":
-			m[0] = "went"
 			r.Send(page.Message{"address", "http://localhost/" + m[1]})
 		}
 	}

@@ -106,7 +106,7 @@ func TestAFalseStatementFails(t *testing.T) {
 		"GET k => w", "GET k => nil", "GET k => not v", "GET k => 1..2", "STRLEN k => 2..", "STRLEN k => ..0", "GET k => x*",
 		"GET k => error", "INCR k", "INCR k => *", "INCR k => not 1", "INCR k => error WRONGTYPE", "GET k => blocks",
 		"BLPOP q 0", "... => *", "MGET k k => {v}", "INFO | no_such_field", "2x EXPIRE k 1$i:", "within 1s GET k => w",
-		"! crash ghost", "A@ghost> PING", "! start other no-such-setting 1", "! file none", "GET k | minus 1",
+		"! crash ghost", "A@ghost> PING", "! start other no-such-setting 1", "! file none", "GET k | minus 1", "INFO | as report",
 	} {
 		err := experiment.NewRunner(experiment.NewSim()).Play(parse(t, "SET k v\n"+line))
 		if err == nil || !strings.HasPrefix(err.Error(), "Line 2: ") {
@@ -123,6 +123,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"0x PING":               "repeated",
 		"99999999999x PING":     "repeated",
 		"9x SET k ${x*9000000}": "MB",
+		"PING => ${x*99000000}": "MB",
 		"! explode":             "no event",
 		"! wait 5":              "! wait DURATION",
 		"! wait 2h":             "an hour",

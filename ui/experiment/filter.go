@@ -28,6 +28,9 @@ func (r *Runner) filter(words []string, v resp.Value) resp.Value {
 	var n int64
 	switch name := words[0]; name {
 	case "as":
+		if len(v.Text) > maxKeptBytes {
+			return failure("FILTER only " + strconv.Itoa(maxKeptBytes) + " bytes can be kept")
+		}
 		r.values[words[1]] = string(v.Text)
 		if v.Kind == resp.Integer {
 			r.values[words[1]] = Brief(v)

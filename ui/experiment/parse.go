@@ -154,7 +154,7 @@ func (s *Step) parseAction(line string) (problem *Problem) {
 		return problem
 	}
 	size := 0
-	for _, arg := range s.Args {
+	for _, arg := range slices.Concat(s.Args, slices.Concat(s.Filters...), []string{s.Want}) {
 		size += len(arg) + fillerBytes(arg)
 	}
 	if size > maxStepBytes/s.Times() {

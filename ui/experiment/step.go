@@ -23,6 +23,7 @@ import (
 const (
 	maxRepeats   = 200_000
 	maxStepBytes = 32 << 20
+	maxKeptBytes = 256
 	maxWait      = time.Hour
 	maxNodes     = 12
 )

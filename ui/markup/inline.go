@@ -33,7 +33,7 @@ func spans(line string) (out []span) {
 	for line != "" {
 		taken := 1
 		switch rest := line[1:]; {
-		case line[0] == '\\' && rest != "" && strings.Contains("\\`*[]|", rest[:1]):
+		case line[0] == '\\' && rest != "" && strings.ContainsAny(rest[:1], "\\`*[]|"):
 			plain.WriteByte(rest[0])
 			taken = 2
 		case line[0] == '`' && strings.Contains(rest, "`"):

@@ -56,7 +56,7 @@ func Pick(lang text.Lang, both string) string {
 
 func splitOutsideCode(line, separator string) (parts []string) {
 	start, inCode := 0, false
-	for i := 0; i < len(line); i++ {
+	for i := range len(line) {
 		if line[i] == '`' {
 			inCode = !inCode
 		} else if !inCode && i >= start && strings.HasPrefix(line[i:], separator) {
@@ -83,8 +83,8 @@ type parser struct {
 func Parse(source string, firstLine int) ([]Block, []experiment.Problem) {
 	lines := Lines(source)
 	var p parser
-	for i := 0; i < len(lines); i++ {
-		if !utf8.ValidString(lines[i]) || strings.Contains(lines[i], "\x00") {
+	for i, line := range lines {
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
 			return nil, []experiment.Problem{experiment.Fault(firstLine+i, "markup.encoding")}
 		}
 	}

@@ -22,12 +22,16 @@ func isNet(view string) bool { return view == "replication" || view == "sentinel
 // watchNet follows the world from its start, as the picture of it rests on what has happened before.
 func (s *Studio) watchNet() {
 	s.net = netview.Watch(s.Sim.World, sentinelview.New(), clusterview.New(), replicationview.New())
-	s.net.Skip, s.net.HideHeartbeats, s.net.Width = math.MaxInt, true, s.recorder.Width
+	s.net.HideHeartbeats, s.net.Width = true, s.recorder.Width
+	s.skipNet()
 	s.Sim.OnStart = func(m *world.Machine) {
 		s.net.Started(m)
 		s.tapAll()
 	}
 }
+
+// skipNet leaves what the nodes do undrawn until the next scene.
+func (s *Studio) skipNet() { s.net.Skip = math.MaxInt }
 
 // tapAll leaves each node with no observer but the network's, which a single node has no need of.
 func (s *Studio) tapAll() {
@@ -54,7 +58,7 @@ func (s *Studio) recordNet(act func()) (frames []*visualize.Frame) {
 	net := s.net
 	net.Skip, net.Picked = 0, visualize.Window{}
 	act()
-	net.Skip = math.MaxInt
+	s.skipNet()
 	steps := net.Take()
 	if len(steps) > longStory {
 		steps = slices.DeleteFunc(steps, func(step netview.Step) bool { return step.Departure })

@@ -53,6 +53,9 @@ func (s *Studio) Run(sc *Script) {
 			if step.Is("wait", "close", "send") {
 				s.observe(s.machine().Name)
 			}
+			if step.Times() > 1 {
+				s.skipNet()
+			}
 			result = s.do(step)
 		})
 		sc.outcomes[i] = outcome{spell(step, result.Reply), result.Want, result.OK, result.Reply.Kind == resp.Failure, scene}

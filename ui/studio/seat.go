@@ -125,7 +125,11 @@ func (s *Studio) RenderConsole(p *page.Page) g.Node {
 		if i == len(s.seats)-1 {
 			label = "studio.second-connection"
 		}
-		options[i] = h.Option(h.Value(strconv.Itoa(i)), g.If(i == s.seat, h.Selected()), p.T(label, seat.node))
+		where := seat.node
+		if m := s.Sim.Node(where); m != nil && len(s.Runner.Started()) > 1 {
+			where += " · " + m.Host // redirections name a node by its address
+		}
+		options[i] = h.Option(h.Value(strconv.Itoa(i)), g.If(i == s.seat, h.Selected()), p.T(label, where))
 	}
 	choose := func(value string) { s.seat = min(max(experiment.Number(value), 0), len(s.seats)-1) }
 	return shown.Render(p, p.T("studio.console"),
