@@ -29,7 +29,7 @@ func (a *help) render(p *page.Page) g.Node {
 		return g.Map(a.docs, func(doc cli.Doc) g.Node {
 			return g.Group{
 				h.Pre(h.Strong(h.Class("reply"), g.Text(doc.Name)), g.Text(" "+doc.Syntax)),
-				note(g.Text(p.Lang.Summary(doc.Name, doc.Summary)), g.If(doc.Cost != "", g.Group{g.Text(" "), h.Code(g.Text(doc.Cost))})),
+				note(g.Text(p.Lang.Summary(doc.Name, doc.Summary)), g.If(doc.Cost != "", g.Group{g.Text(" "), h.Code(g.Text(p.Lang.Cost(doc.Cost)))})),
 			}
 		})
 	}

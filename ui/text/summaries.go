@@ -20,3 +20,14 @@ func (l Lang) Summary(command, english string) string {
 	summary, _, _ := strings.Cut(rest, "\n")
 	return summary
 }
+
+// Cost returns a command's complexity, such as "O(1) each", which the command table has in English.
+func (l Lang) Cost(english string) string {
+	if order, found := strings.CutSuffix(english, " each"); found {
+		return l.Text("console.cost-each", order)
+	}
+	if order, found := strings.CutSuffix(english, " a call"); found {
+		return l.Text("console.cost-call", order)
+	}
+	return english
+}

@@ -219,7 +219,7 @@ func (b *Bench) renderCommandFacts(p *page.Page) g.Node {
 	}
 	var rows g.Group
 	if cmd := recording.Command; cmd != nil && cmd.Cost != "" {
-		rows = append(rows, page.Fact(p.T("bench.cost"), cmd.Cost))
+		rows = append(rows, page.Fact(p.T("bench.cost"), p.Lang.Cost(cmd.Cost)))
 	}
 	more := ""
 	if recording.CutShort {
