@@ -160,6 +160,17 @@ export class Tab {
     return this.page.locator(`[data-view=${name}]`).waitFor();
   }
 
+  /** Package visualize only estimates widths, so this measures a view's text in the browser's own fonts. */
+  spilledText(view) {
+    return this.page.locator(`[data-view=${view}]`).evaluate((frame) =>
+      [...frame.querySelectorAll(".shape:has(> rect) > text")].flatMap((text) => {
+        const ink = text.getBBox();
+        const box = text.parentElement.querySelector("rect").getBBox();
+        return ink.x < box.x || ink.x + ink.width > box.x + box.width ? [text.textContent] : [];
+      }),
+    );
+  }
+
   /** Waits for text to be visible. */
   sees(text) {
     return this.page.getByText(text).filter({ visible: true }).first().waitFor();

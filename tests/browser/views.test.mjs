@@ -21,15 +21,6 @@ const VIEWS = {
   geo: ["GEOADD g 116.4 39.9 北京 117.2 39.1 天津", "GEOSEARCH g FROMMEMBER 北京 BYRADIUS 120 km"],
 };
 
-/** Package visualize only estimates widths, so this measures them in the browser's own fonts. */
-function textThatSpills(frame) {
-  return [...frame.querySelectorAll(".shape:has(> rect) > text")].flatMap((text) => {
-    const ink = text.getBBox();
-    const box = text.parentElement.querySelector("rect").getBBox();
-    return ink.x < box.x || ink.x + ink.width > box.x + box.width ? [text.textContent] : [];
-  });
-}
-
 for (const [name, path, options] of [
   ["in English and light on a desktop", "", {}],
   ["in Chinese and dark on a phone", "?lang=zh", { viewport: PHONE, colorScheme: "dark" }],
@@ -40,7 +31,7 @@ for (const [name, path, options] of [
       await tab.runAll(commands);
       await tab.page.getByRole("slider", { name: /^(Timeline|时间轴|时间线)$/ }).press("End");
       await tab.view(view);
-      assert.deepEqual(await tab.page.locator(`[data-view=${view}]`).evaluate(textThatSpills), [], view);
+      assert.deepEqual(await tab.spilledText(view), [], view);
       await tab.assertAccessible();
     }
   });
