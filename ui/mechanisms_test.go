@@ -15,9 +15,8 @@ func TestTheStoredWorldsFilesCanBeReadAndCrashed(t *testing.T) {
 	b.Expect("First run, then log")
 	b.Wait(1500)
 	b.Expect("write(), then fsync() at once")
-	b.Click("stage-pan-disk.0.2")
+	b.Click("stage-pan-disk.8192.2")
 	b.Expect("An AOF is commands in RESP")
-	b.Click("stage-pan-disk.11.2")
 	b.Expect(`*3\r\n$3\r\nSET\r\n$3\r\nnew\r\n$1\r\n2\r\n`)
 
 	b.Click("disk.power-cut")
@@ -30,14 +29,16 @@ func TestTheStoredWorldsFilesCanBeReadAndCrashed(t *testing.T) {
 }
 
 func TestALinkShowsTheSameBackgroundWork(t *testing.T) {
-	b := visit(t)
-	b.Click("demo.more")
-	b.Click("demo.expire")
-	b.Wait(30_000)
-	b.rewindTo(workbench.CronLabel)
-	want := b.picture()
-	b.Click("share.share")
-	if got := follow(t, b.copyLink()).picture(); got != want {
-		t.Errorf("the link shows\n%s\nand not\n%s", got, want)
+	for _, demo := range []string{"demo.expire", "demo.block"} {
+		b := visit(t)
+		b.Click("demo.more")
+		b.Click(demo)
+		b.Wait(30_000)
+		b.rewindTo(workbench.CronLabel)
+		want := b.picture()
+		b.Click("share.share")
+		if got := follow(t, b.copyLink()).picture(); got != want {
+			t.Errorf("the link shows\n%s\nand not\n%s", got, want)
+		}
 	}
 }

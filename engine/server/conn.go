@@ -55,7 +55,7 @@ func (s *Server) Release() []*Conn {
 
 // Feed takes bytes from the other end and acts on them. It keeps no reference to data.
 func (c *Conn) Feed(data []byte) {
-	if !c.closed {
+	if !c.closed && len(data) > 0 {
 		c.server.Stats.BytesIn += int64(len(data))
 		c.Peer.Receive(data)
 	}

@@ -1,7 +1,6 @@
 package playground
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -35,17 +34,7 @@ func TestEachDemoShowsWhatItPromises(t *testing.T) {
 		if len(pg.scratch.demo.beats) > 0 || strings.Contains(tab.Text(), "(error)") {
 			t.Errorf("%s did not run to its end:\n%s", name, tab.Text())
 		}
-		var captions []string
-		for _, scene := range pg.bench().Player.Scenes() {
-			for _, frame := range scene.Frames {
-				captions = append(captions, frame.Caption.ID)
-			}
-		}
-		for _, id := range promised {
-			if !slices.Contains(captions, id) {
-				t.Errorf("%s never shows %s", name, id)
-			}
-		}
+		expectCaptions(t, pg, name, promised)
 	}
 }
 

@@ -38,17 +38,7 @@ func TestEachMechanismDemoShowsWhatItPromises(t *testing.T) {
 		if strings.Contains(tab.Text(), "(error)") {
 			t.Errorf("%s:\n%s", name, tab.Text())
 		}
-		var captions []string
-		for _, scene := range pg.bench().Player.Scenes() {
-			for _, frame := range scene.Frames {
-				captions = append(captions, frame.Caption.ID)
-			}
-		}
-		for _, id := range promised {
-			if !slices.Contains(captions, id) {
-				t.Errorf("%s never shows %s, only %s", name, id, captions)
-			}
-		}
+		expectCaptions(t, pg, name, promised)
 	}
 }
 
@@ -77,5 +67,20 @@ func TestAFailureShowsWhichWritesSurviveAndSparesTheOriginal(t *testing.T) {
 	}
 	if pg.bench() != original || digest.Of(original.Node.Space) != before {
 		t.Error("the original has changed")
+	}
+}
+
+func expectCaptions(t *testing.T, pg *Playground, name string, promised []string) {
+	t.Helper()
+	var captions []string
+	for _, scene := range pg.bench().Player.Scenes() {
+		for _, frame := range scene.Frames {
+			captions = append(captions, frame.Caption.ID)
+		}
+	}
+	for _, id := range promised {
+		if !slices.Contains(captions, id) {
+			t.Errorf("%s never shows %s, only %s", name, id, captions)
+		}
 	}
 }

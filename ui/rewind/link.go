@@ -100,7 +100,7 @@ func Unpack(w share.World) (workbench.Script, error) {
 		switch in.Verb {
 		case send, play:
 			out.Kind, out.Client = workbench.Feed, in.N
-			for line := range strings.SplitSeq(in.Text, "\n") {
+			for line := range strings.FieldsFuncSeq(in.Text, func(r rune) bool { return r == '\n' }) {
 				args, ok := resp.SplitArgs([]byte(line))
 				if !ok || len(args) == 0 {
 					return script, share.Broken

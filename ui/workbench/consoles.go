@@ -19,8 +19,17 @@ func (b *Bench) OpenConsole(number int) *Client {
 	for len(b.Clients) <= number {
 		b.AddClient()
 	}
-	b.Clients[number].hidden = false
-	return b.Clients[number]
+	c := b.Clients[number]
+	c.hidden = false
+	c.connect()
+	return c
+}
+
+// connect spares a picture of the clients the wait for this one's first command.
+func (c *Client) connect() {
+	if b := c.bench; c.Client == nil && !c.hidden && !b.Waiting {
+		b.Apply(Input{Kind: Feed, At: b.now, Client: c.index})
+	}
 }
 
 func (b *Bench) openAnother(p *page.Page) {
@@ -60,7 +69,8 @@ func (c *Client) flush() {
 // RenderConsoles is the consoles, side by side. The tools go in the head of the first.
 func (b *Bench) RenderConsoles(p *page.Page, tools ...g.Node) g.Node {
 	open := slices.DeleteFunc(slices.Clone(b.Clients[1:]), func(c *Client) bool { return c.hidden })
-	add := g.If(len(open) < maxConsoles, p.Button("consoles.add", func() { b.openAnother(p) }, h.Class("quiet"), h.Title(p.Text("consoles.add-help"))))
+	add := g.If(len(open) < maxConsoles, p.Button("consoles.add", func() { b.openAnother(p) },
+		h.ID("add-console"), h.Class("quiet"), h.Title(p.Text("consoles.add-help"))))
 	if len(open) == 1 {
 		return b.Console().Render(p, p.T("console.title"), b.Clients[1].renderPipelining(p), add, g.Group(tools))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/redglass/redglass/ui/page"
 	"github.com/redglass/redglass/ui/player"
 	"github.com/redglass/redglass/visualize"
+	"github.com/redglass/redglass/visualize/clientsview"
 	"github.com/redglass/redglass/visualize/mechanism"
 	"github.com/redglass/redglass/visualize/recorder"
 )
@@ -76,6 +77,11 @@ func (b *Bench) reflect(batch *disk.Batch, err error) {
 
 // ShowMechanism puts a view of the server as a whole on the stage, and pins it.
 func (b *Bench) ShowMechanism(view string) {
+	if view == clientsview.Name {
+		for _, c := range b.Clients[1:] {
+			c.connect()
+		}
+	}
 	b.show(subject{db: b.dbIndex()}, visualize.Window{View: view})
 }
 

@@ -148,6 +148,8 @@ func (view *View) drawCard(f *v.Frame, card v.Rect, c *server.Client, tone v.Ton
 		line = func(int) v.Datum {
 			return mechanism.Command(append([][]byte{[]byte(c.LastCommand.Title())}, c.Waiting().Keys...))
 		}
+	case c == view.call.client && view.call.retried:
+		kind, total, current, line = "wait", 1, 1, func(int) v.Datum { return view.call.line }
 	case c == view.reader:
 		total, current = len(view.input), view.ran
 	}

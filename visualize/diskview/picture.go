@@ -201,8 +201,12 @@ func (view *View) drawFiles(f *v.Frame, p picture) {
 			box.With(v.Dashed)
 		}
 		if view.node.Files() != nil {
+			content := v.Window{View: Name, Open: i + 1}
+			if isIncrement(name) {
+				content.At = tailBytes // past its last record: the newest writes are the ones of interest
+			}
 			box.Over(v.Say("disk.file", box.Sub, mechanism.Size(len(view.content(name))))).
-				LeadsTo(v.Window{View: Name, Open: i + 1}).Explained("disk.open", fileName(name))
+				LeadsTo(content).Explained("disk.open", fileName(name))
 		}
 	}
 }

@@ -36,12 +36,13 @@ type View struct {
 // A turn is what the steps since the last [mechanism.TurnEnded] have told.
 type turn struct {
 	// seats keep each key in its place while others are evicted around it.
-	seats    []key
-	samples  []key
-	evicted  int
-	usedPeak int
-	counted  *usage.Counted
-	// access draws the keys that the running command has used, once memory can be read again.
+	seats   []key
+	samples []key
+	// evicted counts from the last time that memory was found over the limit, and rounds from the start of the turn.
+	evicted, rounds int
+	usedPeak        int
+	counted         *usage.Counted
+	// access draws the key that the running command used last, once the command has ended and memory adds up again.
 	access v.Scene
 }
 
@@ -82,8 +83,8 @@ func (view *View) Still(f *v.Frame) {
 func (view *View) Follow(step trace.Step, pinned bool) (scene v.Scene) {
 	switch s := step.(type) {
 	case eviction.OverLimit:
-		view.usedPeak = view.node.UsedMemory()
-		if view.evicted == 0 && (pinned || view.hasCandidates()) {
+		view.usedPeak, view.evicted = view.node.UsedMemory(), 0
+		if view.rounds < shownRounds && (pinned || view.hasCandidates()) {
 			return view.scene(picture{}, v.Removed, "eviction.over", mechanism.Size(view.usedPeak-view.node.MemoryLimit()))
 		}
 	case eviction.Sampled:
@@ -91,12 +92,13 @@ func (view *View) Follow(step trace.Step, pinned bool) (scene v.Scene) {
 		for _, c := range s.Samples[:min(len(s.Samples), maxMarked)] {
 			view.samples = append(view.samples, keyOf(c))
 		}
-		if view.evicted < shownRounds {
+		if view.rounds < shownRounds {
 			scene = view.scene(picture{}, v.Visited, "eviction.sampled", len(s.Samples), eviction.PoolSize)
 		}
 		scene.Work = "work.sample-rounds"
 	case eviction.Evicting:
-		if view.evicted++; view.evicted <= shownRounds {
+		view.evicted++
+		if view.rounds++; view.rounds <= shownRounds {
 			scene = v.Scene{Weight: v.Notable, Draw: func(f *v.Frame) { view.drawVictim(f, s.Victim) }}
 		}
 		scene.Work = "work.evicted"

@@ -36,7 +36,9 @@ type View struct {
 // A turn is what the steps since the last [mechanism.TurnEnded] have told.
 type turn struct {
 	checked []timer
-	rounds  []expiry.RoundEnded
+	// rounds counts those of the running cycle, in the database that it has come to.
+	rounds int
+	goesOn bool
 	// outcome is drawn once the running command has ended.
 	outcome v.Scene
 	deleted bool
@@ -109,24 +111,27 @@ func (view *View) Follow(step trace.Step, pinned bool) (scene v.Scene) {
 func (view *View) roundEnded(round expiry.RoundEnded, pinned bool) (scene v.Scene) {
 	checked := view.checked
 	view.checked = nil
-	goesOn := len(view.rounds) > 0 && view.rounds[len(view.rounds)-1].Again
-	if !pinned || round.Checked == 0 || round.Expired == 0 && !goesOn {
+	if !view.goesOn || round.DB != view.db {
+		view.rounds = 0
+	}
+	if !pinned || round.Checked == 0 || round.Expired == 0 && view.rounds == 0 {
 		return scene
 	}
-	view.db, view.rounds = round.DB, append(view.rounds, round)
+	view.db, view.rounds = round.DB, view.rounds+1
+	view.goesOn = round.Again && view.table().Expires.Len() > 0
 	draw := func(f *v.Frame) { view.drawRound(f, checked, round) }
 	percent := 100 * round.Expired / round.Checked
 	switch {
-	case !round.Again || view.table().Expires.Len() == 0:
+	case !view.goesOn:
 		caption := "expiry.round-stops"
 		if round.Again {
 			caption = "expiry.round-empties"
 		}
 		scene = mechanism.Scene(v.Milestone, draw, cmp.Or(v.ToneIf(round.Expired > 0, v.Removed), v.Visited),
-			caption, len(view.rounds), round.Expired, round.Checked, percent, round.StalePercent)
-	case len(view.rounds) <= shownRounds:
+			caption, view.rounds, round.Expired, round.Checked, percent, round.StalePercent)
+	case view.rounds <= shownRounds:
 		scene = mechanism.Scene(v.Notable, draw, v.Removed,
-			"expiry.round-repeats", len(view.rounds), round.Expired, round.Checked, percent, round.StalePercent)
+			"expiry.round-repeats", view.rounds, round.Expired, round.Checked, percent, round.StalePercent)
 	}
 	scene.Work = "work.expiry-rounds"
 	return scene

@@ -34,7 +34,7 @@ func (view *View) drawTable(f *v.Frame, marked ...timer) {
 func (view *View) drawRound(f *v.Frame, checked []timer, round expiry.RoundEnded) {
 	view.drawHead(f, checked)
 	head := f.Row(12, 16)
-	f.Heading("timers", head, v.Say("expiry.round", len(view.rounds), round.Checked))
+	f.Heading("timers", head, v.Say("expiry.round", view.rounds, round.Checked))
 	grid := gridBelow(f, head)
 	view.drawTimers(f, grid, checked[:min(len(checked), grid.Len())])
 	f.Heading("share", f.Row(12, 16), v.Say("expiry.share", round.Expired, round.Checked)).With(v.Small)

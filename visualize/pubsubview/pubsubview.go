@@ -136,9 +136,7 @@ func (view *View) sending(channel, message []byte, reached *server.Client) pictu
 
 func (view *View) started(c *server.Call) v.Scene {
 	view.caller, view.command, view.before = c.Client, c.Command.Name, subscriptions(c.Client)
-	for _, name := range c.Args[1:min(len(c.Args), rows+1)] {
-		view.named = append(view.named, name)
-	}
+	view.named = slices.Clone(c.Args[1:min(len(c.Args), rows+1)])
 	if view.command != "publish" && view.command != "spublish" {
 		return v.Scene{}
 	}

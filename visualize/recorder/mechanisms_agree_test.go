@@ -74,9 +74,10 @@ func (c *comparison) eviction(step trace.Step) {
 			if live++; strings.HasPrefix(english(s.Sub), "★") {
 				starred = score
 			}
-			if policy == eviction.AllKeysLRU {
+			switch policy {
+			case eviction.AllKeysLRU:
 				c.says(s.ID, english(mechanism.Span(1000*node.Usage.IdleSeconds(e.Value.Stamp))))
-			} else if policy == eviction.AllKeysLFU {
+			case eviction.AllKeysLFU:
 				c.says(s.ID, strconv.Itoa(node.Usage.Count(e.Value.Stamp)))
 			}
 		}

@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"github.com/redglass/redglass/engine"
+	"github.com/redglass/redglass/engine/config"
 	"github.com/redglass/redglass/engine/digest"
 	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/trace"
 	"github.com/redglass/redglass/ui/text"
 	v "github.com/redglass/redglass/visualize"
+	"github.com/redglass/redglass/visualize/diskview"
 	"github.com/redglass/redglass/visualize/mechanism"
 )
 
@@ -206,6 +208,47 @@ func TestACommandThatEvictsShowsNothingElse(t *testing.T) {
 	}
 }
 
+func TestCountsStartAgainWithEachCycleAndEachCommand(t *testing.T) {
+	r := newRoom(t, 1, "expiry")
+	r.tell("SET a v PX 1; SET b v PX 150; SET c v EX 9")
+	r.do([]string{"WAIT-FOR", "100"})
+	if story := r.tell("WAIT-FOR 100"); strings.Count(story, "Round 1 ") != 2 {
+		t.Error(story)
+	}
+	r = newRoom(t, 1, "eviction")
+	r.tell("CONFIG SET maxmemory-policy allkeys-lru; DEBUG POPULATE 9 k 1000")
+	r.do([]string{"SQUEEZE"})
+	if story := r.tell("SQUEEZE"); strings.Count(story, "Evicting 1 key ") != 2 {
+		t.Error(story)
+	}
+}
+
+func TestFailuresAreLegibleAndCountEveryKey(t *testing.T) {
+	all := workloadsIn(t, "testdata/mechanisms.txt")
+	w := all[slices.IndexFunc(all, func(w workload) bool { return w.view == diskview.Name })]
+	r := newRoom(t, 1, "")
+	for i, args := range w.commands(5, 60) {
+		if r.do(args); i%5 != 0 {
+			continue
+		}
+		failure, before := []diskview.Failure{diskview.Crash, diskview.PowerCut}[i%2], mechanism.Source{Node: r.node}
+		after, err := engine.New(engine.Options{
+			Now: time.UnixMilli(r.node.Now()), Disk: failure.Leaves(before.Files()),
+			Settings: []config.Pair{{Name: "appendonly", Value: r.node.Config.Lookup("appendonly").Get()}},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		frames := failure.Frames(before, after, v.MinWidth+i*i%600)
+		for _, f := range frames {
+			checkLegible(t, f)
+		}
+		if same := digest.Of(after.Space) == digest.Of(r.node.Space); same != (frames[1].Caption.ID == "disk.all-survive") {
+			t.Errorf("after %q and a %s: %s", args, failure, english(frames[1].Caption))
+		}
+	}
+}
+
 func TestMechanismsStayBoundedWithManyKeys(t *testing.T) {
 	r := newRoom(t, 1, "")
 	r.quietly(20_000, "SET key:%d v PX 1%d")
@@ -214,7 +257,8 @@ func TestMechanismsStayBoundedWithManyKeys(t *testing.T) {
 		r.node.Trace.Attach(r.Recorder)
 		for _, line := range []string{"CONFIG SET maxmemory-policy allkeys-lru appendonly yes", "SQUEEZE", "WAIT-FOR 2000", "BGSAVE", "KEYS *"} {
 			r.do(strings.Fields(line))
-			frames := append(r.Take().Frames, r.Still(0, nil, v.Window{View: view}), r.Still(0, nil, v.Window{View: view, Open: 1}))
+			frames := r.Take().Frames
+			frames = append(frames, r.Still(0, nil, v.Window{View: view}), r.Still(0, nil, v.Window{View: view, Open: 1}))
 			for _, f := range frames {
 				checkLegible(t, f)
 			}
