@@ -7,6 +7,9 @@ closeAfterTests();
 
 const V1_LINK = new URL(readFileSync(new URL("../../ui/testdata/link-v1.txt", import.meta.url), "utf8")).hash;
 
+/** What the console says once a copy has caught up. */
+const REPLAYED = "This is a scratch world";
+
 const timeline = (tab) => tab.page.getByRole("slider", { name: "Timeline" });
 const dialog = (tab) => tab.page.getByRole("dialog");
 const databases = (tab) => tab.page.evaluate(() => indexedDB.databases());
@@ -42,6 +45,7 @@ test("the timeline reaches every command, and a branch goes on from the same pic
 
   await tab.button("Branch").click();
   await tab.sees("just after");
+  await tab.sees(REPLAYED);
   assert.deepEqual(await tab.run("ZCARD sample:board"), "(integer) 132");
   await timeline(tab).fill(place);
   await tab.caption.filter({ hasText: then.caption }).waitFor();
@@ -111,7 +115,7 @@ test("time passes in a copy, and the stored key outlives a reload", async (t) =>
   await tab.run("SET token 1 EX 600");
   await tab.button("+1 h").click();
   await tab.button("Make a copy").click();
-  await tab.sees("Scratch copy");
+  await tab.sees(REPLAYED);
   assert.equal(await tab.run("EXISTS token"), "(integer) 0");
   await tab.reload();
   assert.match(await tab.run("TTL token"), /^\(integer\) (600|[45]\d\d)$/);
