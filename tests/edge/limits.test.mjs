@@ -59,6 +59,17 @@ for (const size of [8, 100_000]) {
   });
 }
 
+test("a nearly full shard moves to several", async (t) => {
+  const edge = await startEdge(t);
+  await fill(edge, 100_000, 22 * MiB);
+  const keys = await edge.call("DBSIZE");
+  await edge.restart({ SHARDS: "3" });
+  const file = new Uint8Array(await (await edge.fetch("/admin/export")).arrayBuffer());
+  assert.deepEqual(await edge.post("/admin/import?replace", file), [200, { keys, expired: 0 }]);
+  assert.equal(await edge.call("DBSIZE"), keys);
+  await assertBounded(t, edge);
+});
+
 test("the largest requests leave room too", async (t) => {
   const edge = await startEdge(t, { MAXMEMORY_POLICY: "allkeys-lru" });
   const value = randomBytes(3 * MiB - 100).toString("base64");

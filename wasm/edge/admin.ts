@@ -5,8 +5,8 @@ import { bodyOf, checkLength, MAX_FILE_BYTES, Refusal, readBody, respond, toOutc
 import { CACHE_INDEX, cacheTargetOf, type Env, objectOf, settingsOf } from "./settings.ts";
 import { On, pack, writeFields } from "./wire.ts";
 
-/** The Worker holds a file several times over while it splits or joins it. */
-const MAX_DEALT_BYTES = 10 << 20;
+/** The Worker holds the files several times over while it joins them. */
+const MAX_JOINED_BYTES = 16 << 20;
 const MAX_LIST_BYTES = 1 << 20;
 const MAX_WARMED = 500;
 const WARMED_AT_ONCE = 6;
@@ -37,8 +37,8 @@ async function stats(_: Request, env: Env): Promise<Response> {
   return Response.json({ shards, cache: settingsOf(env).cache && (await objectOf(env, CACHE_INDEX).stats()) });
 }
 
-function deal(env: Env, files: Uint8Array[], count: number): Uint8Array[] {
-  const replies = dispatch(settingsOf(env), { kind: On.Deal, id: count, body: pack(files) });
+function deal(env: Env, body: Uint8Array, count: number): Uint8Array[] {
+  const replies = dispatch(settingsOf(env), { kind: On.Deal, id: count, body });
   return replies.map((reply) => bodyOf(toOutcome(reply)));
 }
 
@@ -53,11 +53,11 @@ async function exportFile(request: Request, env: Env, query: URLSearchParams): P
     const response = await objectOf(env, index).fetch(request);
     if (chosen.length === 1 && response.ok) return download(response.body);
     files.push(await bytesOf(response));
-    if (files.reduce((sum, file) => sum + file.length, 0) > MAX_DEALT_BYTES) {
+    if (files.reduce((sum, file) => sum + file.length, 0) > MAX_JOINED_BYTES) {
       throw new Refusal(413, "ERR there is too much data for one file: export each shard with ?shard=N");
     }
   }
-  return download(deal(env, files, 1)[0]);
+  return download(deal(env, pack(files), 1)[0]);
 }
 
 function download(file?: BodyInit | null): Response {
@@ -75,7 +75,7 @@ async function importFile(request: Request, env: Env, query: URLSearchParams): P
   const stored = await storedShards(env);
   if (stored !== shards && !replace) throw new Refusal(409, "ERR SHARDS has changed, so the import needs ?replace");
 
-  const files = shards > 1 ? deal(env, [await readBody(request, MAX_DEALT_BYTES)], shards) : [undefined];
+  const files = shards > 1 ? deal(env, await readBody(request, MAX_FILE_BYTES), shards) : [undefined];
   const total = { keys: 0, expired: 0 };
   for (const [index, body] of files.entries()) {
     const response = await objectOf(env, index).fetch(body ? new Request(request, { body }) : request);

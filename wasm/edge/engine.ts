@@ -28,6 +28,7 @@ export class Abandoned extends Refusal {
 }
 
 const IN_FILE = "FROM chunks WHERE place >= ?1 AND place < ?2 ORDER BY place";
+const MAX_COMMANDS = 100_000;
 const UTF8_BYTES_PER_UNIT = 3;
 const utf8 = new TextEncoder();
 
@@ -64,7 +65,7 @@ export function dispatch(settings: Settings, event: Event, to?: Subject): Action
   }
   const instance = go;
   if (isBytes(event.body) && event.body.length > INPUT_BYTES) {
-    dispatch(settings, { kind: On.Expect, number: event.body.length });
+    dispatch(settings, { kind: On.Expect, id: event.kind, number: event.body.length });
   }
   const [length, bodyLength] = write(instance, event);
   let actions: Action[];
@@ -88,6 +89,7 @@ export function dispatch(settings: Settings, event: Event, to?: Subject): Action
 function write(instance: Instance<"handle">, { body = NOTHING, head = "" }: Event): [all: number, body: number] {
   const isText = typeof body === "string";
   if (!isText && !isBytes(body)) {
+    if (body.length > MAX_COMMANDS) throw new Refusal(413, `ERR at most ${MAX_COMMANDS} commands go in one call`);
     const length = writeCommands(instance, body);
     if (length > MAX_REQUEST_BYTES) throw tooLarge(MAX_REQUEST_BYTES);
     return [length, length];

@@ -37,6 +37,11 @@ export abstract class Resident {
   /** Carries out an action, once the rows of its event are committed. */
   protected abstract act(action: Action): void;
 
+  /** Is `send` for news that an object which is not in memory has no need of. */
+  protected mention(event: Event): void {
+    if (this.#current) this.send(event);
+  }
+
   /** Returns the reply to the event, if it has one. If it throws, nothing of the event was stored. */
   send(event: Event): Outcome {
     if (!this.#current) this.#open();

@@ -23,7 +23,7 @@ const SUSPEND_DELAY_MS = 1000;
 const utf8 = new TextEncoder();
 
 export class Shard extends Resident {
-  readonly #connections = new Connections(this.state, (id) => this.send({ kind: On.Hangup, id }));
+  readonly #connections = new Connections(this.state, (id) => this.mention({ kind: On.Hangup, id }));
   /** Calls on one stub arrive in order. */
   readonly #peers = new Map<number, ReturnType<typeof objectOf>>();
   #forwarding: Promise<unknown>[] = [];

@@ -66,7 +66,7 @@ func TestWhatIsStoredAndForHowLong(t *testing.T) {
 		request  string
 		status   int
 		response string
-		seconds  time.Duration
+		seconds  int
 	}{
 		{"", 200, cacheable, 100},
 		{"", 200, `cache-control: MAX-AGE=5, s-maxage="100"`, 100},
@@ -96,9 +96,9 @@ func TestWhatIsStoredAndForHowLong(t *testing.T) {
 		h := startCache(t)
 		h.answer(h.visit("GET /page|"+c.request), c.status, c.response, "body")
 		h.hibernate()
-		h.wait(c.seconds * time.Second * 89 / 100)
+		h.wait(time.Duration(c.seconds*890) * time.Millisecond)
 		early := h.isHit("GET /page")
-		h.wait(c.seconds * time.Second * 11 / 100)
+		h.wait(time.Duration(c.seconds*110) * time.Millisecond)
 		if early != (c.seconds > 0) || h.isHit("GET /page") {
 			t.Errorf("%+v: fresh near its end is %v", c, early)
 		}
@@ -223,7 +223,7 @@ func TestCountsAreStoredByAlarm(t *testing.T) {
 	h := startCache(t)
 	h.answer(h.visit("GET /"), 200, cacheable, "")
 	before := h.rows
-	if !h.isHit("GET /") || !h.isHit("GET /") || h.rows != before {
+	if !h.isHit("GET /") || !h.isHit("HEAD /") || h.rows != before {
 		t.Error("a hit wrote a row")
 	}
 	h.tell(wire.Event{Kind: wire.Alarm})

@@ -56,6 +56,9 @@ func (i *Isolate) Handle(index int, e wire.Event) *wire.Outbox {
 	}
 	switch e.Kind {
 	case wire.Expect:
+		if wire.EventKind(e.ID) == wire.Deal {
+			i.makeRoom(-1, 2*e.Number)
+		}
 		i.expect(e.Number)
 	case wire.Configure:
 		i.settings = wire.ParseFields(e.Head)

@@ -12,8 +12,8 @@ import (
 	"github.com/redglass/redglass/engine/resp"
 )
 
-// MaxArgs is the most arguments that one command may have.
-const MaxArgs = 100_000
+// MaxItems is the most arguments of a command, and the most commands of a batch.
+const MaxItems = 100_000
 
 // A jsonReader writes arrays of JSON scalars as RESP. It nests no deeper than a batch does, and a number keeps its text.
 // After its first error, it reads nothing more.
@@ -33,7 +33,10 @@ func (r *jsonReader) single(dst, text []byte) ([]byte, error) {
 func (r *jsonReader) batch(dst, text []byte) ([]byte, error) {
 	r.begin(dst, text)
 	r.expect('[', "an array of commands")
-	for more := true; more; more = r.another() {
+	for count, more := 0, true; more; more = r.another() {
+		if count++; count > MaxItems {
+			r.fail("at most " + strconv.Itoa(MaxItems) + " commands")
+		}
 		r.command()
 	}
 	return r.end()
@@ -93,8 +96,8 @@ func (r *jsonReader) command() {
 	mark, count := r.out.Begin(), 0
 	r.out.Array(0)
 	for more := true; more; more = r.another() {
-		if count++; count > MaxArgs {
-			r.fail("at most " + strconv.Itoa(MaxArgs) + " arguments")
+		if count++; count > MaxItems {
+			r.fail("at most " + strconv.Itoa(MaxItems) + " arguments")
 		}
 		if r.peek() == '"' {
 			r.string()

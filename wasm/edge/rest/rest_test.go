@@ -47,7 +47,8 @@ func TestParse(t *testing.T) {
 		{"/", `["GET", ["k"]]`, ""},
 		{"/", `[]`, ""},
 		{"/", `["GET"] 1`, ""},
-		{"/", `["GET"` + strings.Repeat(",1", MaxArgs) + "]", ""},
+		{"/", `["GET"` + strings.Repeat(",1", MaxItems) + "]", ""},
+		{"/pipeline", `[["PING"]` + strings.Repeat(`,["PING"]`, MaxItems) + "]", ""},
 		{"/pipeline", `["GET"]`, ""},
 		{"/get/%", "", ""},
 	} {

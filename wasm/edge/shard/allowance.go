@@ -79,10 +79,13 @@ func (s *Shard) charge(client *server.Client, who *caller, cmd *server.Command, 
 	case cmd.Flags&server.Write != 0:
 		s.produced += size
 	case cmd.Flags&server.PubSub != 0 && cmd.Flags&server.MayReplicate != 0:
-		s.produced += size * max(s.audience(args[1]), 1)
+		if size *= max(s.audience(args[1]), 1); s.produced+size > maxProducedBytes {
+			return errors.New("the copies of this request's messages would take more than " + server.HumanSize(maxProducedBytes))
+		}
+		s.produced += size
 	}
 	if s.produced > maxProducedBytes {
-		s.abandon("ERR the request writes or publishes more than " + server.HumanSize(maxProducedBytes))
+		s.abandon("ERR the request writes more than " + server.HumanSize(maxProducedBytes))
 		return s.failure
 	}
 	if now-s.yielded > microsPerYield || size > bytesPerYield {

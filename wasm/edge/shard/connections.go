@@ -44,7 +44,9 @@ const (
 	maxAttachedBytes = 1900
 	maxStoredBytes   = 1 << 20
 	// maxReadOnlyBytes bounds what the holder of the read-only token can make a connection hold.
-	maxReadOnlyBytes = 16 << 10
+	maxReadOnlyBytes = 4 << 10
+	// keptOutput is the largest buffer that an idle connection keeps. The node would keep far more, for thousands of them.
+	keptOutput = 1 << 10
 	// manyItems is the count of subscriptions, watches and queued commands at which a state is surely large.
 	manyItems = maxAttachedBytes / len("$0\r\n\r\n")
 )
@@ -115,7 +117,9 @@ func (s *Shard) deliver(conn *server.Conn) {
 			output = rest.AppendEvents(nil, output)
 		}
 		s.Out.Add(wire.Action{Kind: wire.Send, ID: c.id, Body: output})
-		conn.Sent(sent)
+		if conn.Sent(sent); sent > keptOutput && conn.Backlog() == 0 {
+			conn.Out().Buf = nil
+		}
 	}
 	if conn.Done() {
 		delete(s.open, c.id)

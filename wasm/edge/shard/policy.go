@@ -53,7 +53,7 @@ const (
 )
 
 func whyOff(cmd *server.Command) error {
-	reason := ""
+	var reason string
 	switch cmd.Name {
 	case "acl|whoami", "acl|cat", "acl|genpass", "acl|help":
 		return nil

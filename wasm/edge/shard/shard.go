@@ -68,6 +68,7 @@ func Open(in durable.Surroundings, options Options, saved [][]byte) (*Shard, err
 		{Name: "lua-memory-limit", Value: "8mb"},
 		{Name: "maxclients", Value: "4096"},
 		{Name: "client-query-buffer-limit", Value: "5mb"},
+		{Name: "client-output-buffer-limit", Value: "normal 16mb 0 0 pubsub 16mb 0 0"},
 	}, options.Settings))
 	if err != nil {
 		return nil, err

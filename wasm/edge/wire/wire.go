@@ -19,11 +19,11 @@ type EventKind uint32
 // The events. The first six are for the isolate, and the rest for one object.
 const (
 	Configure EventKind = iota // Head: the settings, as "name: value" lines
-	Expect                     // Number: the length of a large event that comes next
+	Expect                     // ID and Number: the kind and length of a large event that comes next
 	Route                      // ID: flags; Head and Body: as for Request, or as for Run if there is no Head
 	Merge                      // Body: a plan and each shard's replies, packed
 	Locate                     // Body: a key
-	Deal                       // ID: how many files to make; Body: RDB files, packed
+	Deal                       // ID: how many files to make; Body: an RDB file, or to make one, several that are packed
 	Open                       // Body: the saved connections, packed
 	Continue                   // follows the action Again
 	Alarm                      // the time asked for by Wake has come
@@ -136,6 +136,16 @@ func (o *Outbox) ReplyText(status int, text []byte) {
 // Reply answers the event itself.
 func (o *Outbox) Reply(status int, body []byte) {
 	o.Add(Action{Kind: Reply, Number: int64(status), Body: body})
+}
+
+// ReplyJoined is Reply for a body that is in parts.
+func (o *Outbox) ReplyJoined(status int, parts [][]byte) {
+	start := len(o.Bytes)
+	o.Reply(status, nil)
+	for _, part := range parts {
+		o.Bytes = append(o.Bytes, part...)
+	}
+	binary.LittleEndian.PutUint32(o.Bytes[start+12:], uint32(len(o.Bytes)-start-headerSize))
 }
 
 // Grow makes room at once for actions whose bodies take that many bytes.
