@@ -25,9 +25,9 @@ test("a question is answered, proved on the stage, and kept for review", async (
   await tab.button("Prove it").click();
   await tab.view("skiplist");
   assert.equal(await tab.run("ZCARD z"), "(integer) 10");
-  await tab.button("I missed it").click();
-  await tab.page.getByRole("button", { name: "I missed it", pressed: true }).waitFor();
   await tab.assertAccessible();
+  await tab.button("I missed it").click();
+  await tab.sees("Why does a sorted set need both");
 
   await tab.page.goto(tab.page.url().replace(/#.*/, "#/interview"));
   await tab.reload();
@@ -55,16 +55,13 @@ test("a mock interview can be taken in Chinese on a phone", async (t) => {
   await tab.button("开始").click();
   for (let position = 1; position <= 10; position++) {
     await tab.sees(`第 ${position} / 10 题`);
-    if (await tab.button("看答案").isVisible()) {
-      await tab.button("看答案").click();
-      await tab.button(position === 1 ? "没答上来" : "答上来了").click();
-    } else {
-      await tab.page.locator(".options button").first().click();
-    }
-    await tab.button("下一题").waitFor();
+    const spoken = await tab.button("看答案").isVisible();
+    await (spoken ? tab.button("看答案") : tab.page.locator(".options button").first()).click();
+    const onward = tab.button(spoken ? "没答上来" : "下一题");
+    await onward.waitFor();
     await assertFits(tab);
     if (position === 2 || position === 5) await tab.assertAccessible();
-    await tab.button("下一题").click();
+    await onward.click();
   }
   await tab.sees(/答对 \d \/ 10 题/);
   await assertFits(tab);

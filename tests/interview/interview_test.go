@@ -3,6 +3,7 @@ package interview
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/redglass/redglass/tests/course/proof"
 	"github.com/redglass/redglass/ui/experiment"
 	"github.com/redglass/redglass/ui/interview/bank"
+	"github.com/redglass/redglass/ui/lesson"
 	"github.com/redglass/redglass/ui/markup"
 	"github.com/redglass/redglass/ui/studio"
 	"github.com/redglass/redglass/ui/text"
@@ -39,7 +41,7 @@ func attempt(t *testing.T, it *bank.Item, answer string) (given, goals []experim
 	if problem != nil {
 		t.Fatalf("%s: %v", it.Name(), problem)
 	}
-	for _, goal := range it.Goals {
+	for _, goal := range it.Trial(steps) {
 		goals = append(goals, goal.Steps...)
 	}
 	return slices.Concat(it.Steps, steps), goals
@@ -78,6 +80,7 @@ func TestOnOurEngine(t *testing.T) {
 }
 
 func TestOnRealRedis(t *testing.T) {
+	t.Parallel()
 	played, left := proof.OnRedis(t, experiments(t))
 	t.Logf("%d runs played, and %d left to the simulation", played, left)
 	if played <= 2*left {
@@ -86,6 +89,7 @@ func TestOnRealRedis(t *testing.T) {
 }
 
 func TestChallengesRejectPlausibleMistakes(t *testing.T) {
+	t.Parallel()
 	for _, it := range load(t).Of(bank.Challenges) {
 		t.Run(it.ID, func(t *testing.T) {
 			if len(it.Solutions) != 2 || it.Solutions[0] == it.Solutions[1] || it.Blunders == nil {
@@ -94,20 +98,38 @@ func TestChallengesRejectPlausibleMistakes(t *testing.T) {
 			idle := map[bool]string{false: "PING", true: "return 1"}[it.Lua]
 			for _, blunder := range append(it.Blunders, idle) {
 				given, goals := attempt(t, it, blunder)
-				rigs := []experiment.Rig{experiment.NewSim()}
-				if _, simulated := experiment.NeedsSim(slices.Concat(given, goals)); !simulated && blunder != idle {
-					rigs = append(rigs, proof.NewRedis(t))
+				if err := experiment.NewRunner(experiment.NewSim()).Play(given); err != nil {
+					t.Errorf("a plausible answer at least runs: %v", err)
 				}
-				for _, rig := range rigs {
-					runner := experiment.NewRunner(rig)
-					if err := runner.Play(given); err != nil {
-						t.Errorf("a plausible answer at least runs: %v", err)
-					} else if runner.Play(goals) == nil {
-						t.Errorf("%T accepts %s", rig, blunder)
-					}
+				trial := slices.Concat(given, goals)
+				if holds(trial, func() experiment.Rig { return experiment.NewSim() }) {
+					t.Errorf("our engine accepts %s", blunder)
+				}
+				_, simulated := experiment.NeedsSim(trial)
+				if !simulated && blunder != idle && holds(trial, func() experiment.Rig { return proof.NewRedis(t) }) {
+					t.Errorf("real Redis accepts %s", blunder)
 				}
 			}
 		})
+	}
+}
+
+func holds(steps []experiment.Step, newRig func() experiment.Rig) bool {
+	return !slices.ContainsFunc(experiment.Runs(steps), func(run []experiment.Step) bool {
+		return experiment.NewRunner(newRig()).Play(run) != nil
+	})
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	files, _ := filepath.Glob(root + bank.Folder + "*/*.md")
+	for _, file := range append(files, root+bank.Folder+bank.Index) {
+		content, _ := os.ReadFile(file)
+		for _, link := range regexp.MustCompile(`\(#/(\w+)/([^)]+)\)`).FindAllStringSubmatch(string(content), -1) {
+			_, err := os.Stat(root + lesson.Folder + link[2] + ".md")
+			if isLesson, isLab := link[1] == "lessons" && err == nil, link[1] == "lab" && text.Has("lab."+link[2]); !isLesson && !isLab {
+				t.Errorf("%s: %s", file, link[0])
+			}
+		}
 	}
 }
 
@@ -143,7 +165,7 @@ func TestNothingLacksALanguage(t *testing.T) {
 		return strings.ContainsFunc(s, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 	}
 	for _, it := range load(t).Items {
-		lines := append([]string{it.Title, it.Topic.Title, it.FollowUp, it.Version}, it.Hints...)
+		lines := append([]string{it.Title, it.Topic.Title, it.Topic.Lessons, it.FollowUp, it.Version}, it.Hints...)
 		for _, goal := range it.Goals {
 			lines = append(lines, goal.Title)
 		}

@@ -13,6 +13,9 @@ import (
 	"github.com/redglass/redglass/ui/studio"
 )
 
+// scriptBudget is far below the usual one, as the goals may call an endless script a hundred times.
+const scriptBudget = "CONFIG SET lua-instruction-limit 1000000"
+
 // A challenge takes an answer, runs it from the start, and then tries the goals in turn. It stops at the first that
 // fails, so the console is left in the world where that happened.
 type challenge struct {
@@ -48,10 +51,12 @@ func (c *challenge) grade(p *page.Page) {
 		return
 	}
 	c.restart(c.item.Steps)
+	budget, _ := experiment.Parse(scriptBudget, 1) // it has no mistake
+	_ = c.studio.Runner.Play(budget)               // should a setup forbid this, the usual budget stands
 	c.studio.Run(&c.attempt)
 	held := c.attempt.Held()
-	for i := 0; held && i < len(c.item.Goals); i++ {
-		check := &studio.Script{ID: "goal-" + strconv.Itoa(i), Steps: c.item.Goals[i].Steps}
+	for i, goals := 0, c.item.Trial(c.attempt.Steps); held && i < len(goals); i++ {
+		check := &studio.Script{ID: "goal-" + strconv.Itoa(i), Steps: goals[i].Steps}
 		c.studio.Run(check)
 		c.checks, held = append(c.checks, check), check.Held()
 	}
@@ -67,7 +72,7 @@ func (c *challenge) render(p *page.Page) g.Node {
 		markup.Render(p.Lang, c.item.Body),
 		g.If(c.item.Steps != nil, h.Details(h.Summary(p.T("interview.setup")),
 			c.studio.RenderScript(p, &studio.Script{ID: "setup", Steps: c.item.Steps}))),
-		h.Label(h.Class("draft"), h.Span(h.Class("muted"), p.T(label)),
+		h.Label(h.Class("answer-field"), h.Span(h.Class("muted"), p.T(label)),
 			h.Textarea(h.Class("code"), h.Rows("6"), g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"),
 				p.OnInput("answer", func(value string) { c.edit(p, value) }),
 				p.OnKey("answer", "Ctrl+Enter", func(e page.Event) { c.edit(p, e.Value); c.grade(p) }), g.Text(c.answer))),

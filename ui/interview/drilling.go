@@ -20,7 +20,7 @@ type drilling struct {
 
 func newDrilling(s *sitting, d *drill.Drill) *drilling {
 	s.restart(d.Setup)
-	return &drilling{s, d, studio.Script{ID: "action", Steps: d.Action}, -1}
+	return &drilling{s, d, studio.Script{ID: "action", Steps: d.Action}, undecided}
 }
 
 func (d *drilling) choose(p *page.Page, option int) {
@@ -41,7 +41,7 @@ func (d *drilling) render(p *page.Page) g.Node {
 		h.Ul(g.Map(d.drill.Given, func(fact text.Phrase) g.Node { return h.Li(p.Say(fact)) })),
 		box("predict", p.T("interview.predict"), h.P(p.Say(d.drill.Question)),
 			renderChoices(p, labels, d.drill.Answer, d.chosen, func(option int) { d.choose(p, option) })),
-		g.Iff(d.chosen >= 0, func() g.Node {
+		g.Iff(d.chosen != undecided, func() g.Node {
 			return g.Group{renderVerdict(p, d.outcome, p.Say(d.drill.Why)), d.studio.RenderScript(p, &d.action)}
 		}),
 	}

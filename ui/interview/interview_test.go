@@ -102,14 +102,14 @@ func TestAQuestionUnfolds(t *testing.T) {
 		t.Fatal("the answer is shown at once")
 	}
 	v.Event("input", "draft", "<b>mine</b>")
-	v.click("interview.reveal", "interview.reveal-follow-up", "interview.prove", "interview.had-it")
+	v.click("interview.reveal", "interview.reveal-follow-up", "interview.prove")
 	for _, want := range []string{"<b>mine</b>", "A hash if", "HEXPIRE", "also passes on Redis"} {
 		v.Expect(want)
 	}
 	if got := v.Run("HGET user age"); got != `"31"` {
 		t.Errorf("the console is not in the experiment's world: %s", got)
 	}
-	v.click("interview.next")
+	v.click("interview.had-it")
 	v.Expect("How do you build a leaderboard?")
 	v.reload("questions?topic=types&level=easy").Expect("1 of 7 done")
 }
@@ -188,7 +188,14 @@ func TestChallengesAreMarkedInThePage(t *testing.T) {
 	try("30000x PING", "20000 commands")
 	try("ZADD board", "wrong number of arguments")
 	try("\uFEFFzadd board 70 ann 55 bo 45 cy\r\n", "2 of 2 goals met")
+	for _, awkward := range []string{"SHUTDOWN NOSAVE", "QUIT", "BLPOP none 0", "SUBSCRIBE news", "MULTI", "ZADD board 1 “ann”"} {
+		try(awkward, "")
+		if strings.Contains(v.Text(), "Right.") {
+			t.Errorf("%s is accepted", awkward)
+		}
+	}
 	v.goTo("challenges/unlock")
+	try("while true do end", "0 of 3 goals met")
 	try("return (", "Error compiling script")
 	v.click("interview.hint", "interview.hint", "interview.hint")
 	v.Expect("Two ways to do it")
@@ -201,15 +208,18 @@ func TestAMockInterviewIsScored(t *testing.T) {
 	right := 0
 	for i := 1; i <= 10; i++ {
 		v.Expect(strconv.Itoa(i) + " of 10")
-		if v.has("interview.reveal") {
+		v.Wait(3000)
+		switch {
+		case v.has("interview.reveal"):
 			v.click("interview.reveal", "interview.had-it")
 			right++
-		} else if i > 2 {
+		case i == 2:
+			v.click("interview.skip")
+		default:
 			v.click("choice-0")
 			right += strings.Count(v.Text(), "Right.")
+			v.click("interview.next")
 		}
-		v.Wait(3000)
-		v.click("interview.next")
 	}
 	v.Expect("You got " + strconv.Itoa(right) + " of 10")
 	v.Expect("Time taken: 0:30")
@@ -222,15 +232,19 @@ func TestTheClockOutlivesAReloadAndEndsTheInterview(t *testing.T) {
 	v := visit(t, "mock")
 	v.Event("input", "length", "20")
 	v.Event("input", "topic", "eviction")
-	v.click("interview.start", "interview.reveal", "interview.had-it", "interview.next")
+	v.click("interview.start", "interview.reveal", "interview.had-it")
 	v.Wait(61_000)
 	v = v.reload("mock")
 	v.Expect("2 of 20")
 	v.Expect("18:59")
+	v.click("choice-0")
+	right := 1 + strings.Count(v.Text(), "Right.")
+	v = v.reload("mock")
+	v.Expect("3 of 20")
 	v.Now += 19 * 60_000
 	v.Send()
-	v.Expect("You got 1 of 20")
-	v.Expect("Not reached: 19")
+	v.Expect("You got " + strconv.Itoa(right) + " of 20")
+	v.Expect("Not reached: 18")
 	if strays := regexp.MustCompile(`drills/(bucket|election)|cards/[^e]`).FindString(v.HTML()); strays != "" {
 		t.Errorf("%s is not about eviction", strays)
 	}

@@ -42,16 +42,17 @@ func (m *mock) advance(p *page.Page, b *bank.Bank) {
 	if pa == nil || pa.isOver() {
 		return
 	}
-	if m.sitting == nil {
-		m.sitting = sit(p, b, pa.names[pa.at])
+	if m.sitting == nil && pa.outcomes[pa.at] != untried { // it was answered just before a reload
+		pa.at++
 	}
-	if m.sitting.outcome != untried {
-		pa.outcomes[pa.at] = m.sitting.outcome
-	}
-	if p.Now >= pa.ends {
+	if pa.isOver() || p.Now >= pa.ends {
 		m.finish(p)
 		return
 	}
+	if m.sitting == nil {
+		m.sitting = sit(p, b, pa.names[pa.at])
+	}
+	pa.outcomes[pa.at] = m.sitting.outcome
 	m.sitting.studio.Advance(p)
 	p.SetRecord(paperRecord, pa.String())
 	p.WakeIn((pa.ends-p.Now-1)%1000 + 1)
@@ -59,19 +60,15 @@ func (m *mock) advance(p *page.Page, b *bank.Bank) {
 
 func (m *mock) start(p *page.Page, b *bank.Bank) {
 	m.paper = draw(b, progress.Load(p), m.filter, lengths()[m.length], newSeed(p), p.Now)
-	if m.paper.isOver() {
-		m.paper = nil
-		p.Warn("interview.empty-mock")
-	}
 }
 
 // next counts an exercise that is passed over as missed, as an interviewer would.
 func (m *mock) next(p *page.Page) {
 	pa := m.paper
-	if pa.outcomes[pa.at] == untried {
-		pa.outcomes[pa.at] = missed
-		remember(p, pa.names[pa.at], missed)
+	if m.sitting.outcome == untried {
+		m.sitting.settle(p, false)
 	}
+	pa.outcomes[pa.at] = m.sitting.outcome
 	if pa.at, m.sitting = pa.at+1, nil; pa.isOver() {
 		m.finish(p)
 	}

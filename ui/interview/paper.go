@@ -19,6 +19,9 @@ const (
 	cardsPerRound     = 2
 )
 
+// factLead brings a card that is a fact forward in the draw.
+const factLead = 0.4
+
 // A paper is one mock interview. It is stored after each change, so a reload neither loses it nor stops its clock.
 type paper struct {
 	// started and ends are in Unix milliseconds. An early finish brings ends forward.
@@ -35,8 +38,17 @@ func draw(b *bank.Bank, record progress.Record, f filter, minutes, seed int, now
 	rounds := minutes / roundMinutes
 	deal := func(kind bank.Kind, n int) []*bank.Item {
 		items := f.apply(b, kind)
-		random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
-		slices.SortStableFunc(items, func(x, y *bank.Item) int { return int(standing(record, x)/known - standing(record, y)/known) })
+		// Facts are fewer than myths. Without a lead, always saying "myth" would pay.
+		place := map[*bank.Item]float64{}
+		for _, it := range items {
+			if place[it] = random.Float64(); it.Tag == bank.Fact {
+				place[it] *= factLead
+			}
+			if standing(record, it) == known {
+				place[it]++
+			}
+		}
+		slices.SortFunc(items, func(x, y *bank.Item) int { return cmp.Compare(place[x], place[y]) })
 		return items[:min(n, len(items))]
 	}
 	questions, cards := deal(bank.Questions, questionsPerRound*rounds), deal(bank.Cards, cardsPerRound*rounds)

@@ -41,23 +41,24 @@ func (pr *proof) renderProof(p *page.Page) g.Node {
 		g.Iff(pr.script.HasRun(), func() g.Node { return pr.studio.RenderScript(p, &pr.script) }))
 }
 
+func renderFurther(p *page.Page, topic *bank.Topic) g.Node {
+	return h.P(h.Class("further muted"), p.T("interview.further"), g.Text(" "), markup.Inline(p.Lang, topic.Lessons))
+}
+
 // A question is answered aloud, so only the learner can mark it.
 type question struct {
 	proof
-	draft              string
-	answered, followed bool
+	draft    string
+	followed bool
 }
 
 func (q *question) render(p *page.Page) g.Node {
-	if !q.answered {
+	if !q.awaitsMark {
 		return g.Group{
-			h.Label(h.Class("draft"), h.Span(h.Class("muted"), p.T("interview.draft")),
+			h.Label(h.Class("answer-field"), h.Span(h.Class("muted"), p.T("interview.draft")),
 				h.Textarea(h.Rows("4"), p.OnInput("draft", func(value string) { q.draft = value }), g.Text(q.draft))),
-			h.Div(h.Class("actions"), p.Button("interview.reveal", func() { q.answered = true; p.Focus(verdictID) }, page.Primary())),
+			h.Div(h.Class("actions"), p.Button("interview.reveal", func() { q.awaitsMark = true; p.Focus(verdictID) }, page.Primary())),
 		}
-	}
-	mark := func(label string, result outcome) g.Node {
-		return p.Button(label, func() { q.settle(p, result == known) }, page.Pressed(q.outcome == result))
 	}
 	followUp := markup.Render(p.Lang, q.item.FollowUpAnswer)
 	if !q.followed {
@@ -66,28 +67,26 @@ func (q *question) render(p *page.Page) g.Node {
 	return g.Group{
 		g.If(q.draft != "", box("model", p.T("interview.yours"), h.P(h.Class("as-typed"), g.Text(q.draft)))),
 		box("short", p.T("interview.short-answer"), h.ID(verdictID), h.TabIndex("-1"), markup.Render(p.Lang, q.item.Body)),
-		h.Div(h.Class("actions"), h.Span(p.T("interview.how-was-it")), mark("interview.had-it", known), mark("interview.missed-it", missed)),
 		box("try", p.T("interview.follow-up"), h.ID("follow-up"), h.TabIndex("-1"), h.P(h.Strong(markup.Inline(p.Lang, q.item.FollowUp))), followUp),
 		q.renderProof(p),
+		renderFurther(p, q.item.Topic),
 	}
 }
 
 // A card is a claim to be judged.
 type card struct {
 	proof
-	saidFact bool
+	chosen int
 }
 
 func (c *card) render(p *page.Page) g.Node {
-	const myth, fact = 0, 1
-	index := map[bool]int{false: myth, true: fact}
-	isFact, chosen := c.item.Tag == bank.Fact, index[c.saidFact]
-	if c.outcome == untried {
-		chosen = -1
+	right := 0
+	if c.item.Tag == bank.Fact {
+		right = 1
 	}
-	choices := renderChoices(p, []g.Node{p.T("interview.myth"), p.T("interview.fact")}, index[isFact], chosen, func(i int) {
-		c.saidFact = i == fact
-		c.settle(p, c.saidFact == isFact)
+	choices := renderChoices(p, []g.Node{p.T("interview.myth"), p.T("interview.fact")}, right, c.chosen, func(i int) {
+		c.chosen = i
+		c.settle(p, i == right)
 	})
 	if c.outcome == untried {
 		return g.Group{h.P(h.Class("muted"), p.T("interview.judge")), choices}
@@ -95,9 +94,9 @@ func (c *card) render(p *page.Page) g.Node {
 	return g.Group{
 		choices,
 		renderVerdict(p, c.outcome, p.T("interview.verdict-"+c.item.Tag)),
-		box("model", p.T("interview.textbook"), h.P(markup.Inline(p.Lang, c.item.Title))),
 		box("short", p.T("interview.truth"), markup.Render(p.Lang, c.item.Body)),
 		box("try", p.T("interview.version"), h.P(markup.Inline(p.Lang, c.item.Version))),
 		c.renderProof(p),
+		renderFurther(p, c.item.Topic),
 	}
 }

@@ -20,7 +20,6 @@ import (
 const (
 	titleID   = "exercise-title"
 	verdictID = "exercise-verdict"
-	onwardID  = "exercise-onward"
 )
 
 // A sitting is one go at one exercise, in a world of its own.
@@ -30,6 +29,8 @@ type sitting struct {
 	item    *bank.Item
 	studio  *studio.Studio
 	outcome outcome
+	// awaitsMark is set once a question's answer is shown. The way on is then to say how it went.
+	awaitsMark bool
 	// body draws the exercise, below its title.
 	body  func(*page.Page) g.Node
 	title func(*page.Page) g.Node
@@ -50,7 +51,7 @@ func sit(p *page.Page, b *bank.Bank, name string) *sitting {
 	case s.item.Kind == bank.Questions:
 		s.body = (&question{proof: newProof(s)}).render
 	case s.item.Kind == bank.Cards:
-		s.body = (&card{proof: newProof(s)}).render
+		s.body = (&card{newProof(s), undecided}).render
 	default:
 		s.body = newChallenge(p, s).render
 	}
@@ -88,10 +89,11 @@ func (s *sitting) render(p *page.Page, header, footer func() g.Node) g.Node {
 		h.Article(h.Class("panel lesson-text"),
 			h.Header(p.Region("exercise-header", header)),
 			h.Div(h.ID("sitting-"+s.name), h.Class("prose"), h.TabIndex("0"), h.Role("group"), h.Aria("labelledby", titleID),
+				g.If(s.section() == string(bank.Cards), h.P(h.Class("eyebrow"), p.T("interview.textbook"))),
 				h.H1(h.ID(titleID), h.TabIndex("-1"), s.title(p)), s.body(p)),
 			h.Footer(h.Class("actions"), footer())),
 		s.studio.RenderStage(p, nil),
-		h.Button(h.Type("button"), h.Class("lesson-return"), h.Data("reveals", ".exercise footer"), p.OnClick("exercise-return", func() {}),
+		h.Button(h.Type("button"), h.Class("lesson-jump"), h.Data("reveals", "#"+titleID), p.OnClick("exercise-return", func() {}),
 			p.T("interview.return")),
 		s.studio.RenderConsole(p))
 }
@@ -132,12 +134,19 @@ func (t *Trainer) renderOpen(p *page.Page) g.Node {
 }
 
 func renderOnward(p *page.Page, s *sitting, next func()) g.Node {
-	label := "interview.next"
-	if s.outcome == untried {
-		label = "interview.skip"
+	mark := func(right bool) func() {
+		return func() {
+			s.settle(p, right)
+			next()
+		}
 	}
-	return h.Button(h.Type("button"), h.ID(onwardID), g.If(s.outcome != untried, page.Primary()),
-		p.OnClick("interview.next", next), p.T(label), page.Icon("forward"))
+	buttons := p.Button("interview.next", next, page.Primary())
+	if s.awaitsMark {
+		buttons = g.Group{p.Button("interview.missed-it", mark(false)), p.Button("interview.had-it", mark(true), page.Primary())}
+	} else if s.outcome == untried {
+		buttons = p.Button("interview.skip", next)
+	}
+	return h.Div(h.Class("actions onward"), buttons)
 }
 
 // following returns the name of the exercise after the open one, or "" at the end of its list.
@@ -164,12 +173,15 @@ func box(tone string, title g.Node, content ...g.Node) g.Node {
 	return h.Section(h.Class("prose card card-"+tone), h.H2(title), g.Group(content))
 }
 
+// undecided stands for no option.
+const undecided = -1
+
 // renderChoices draws options as buttons. Once one is chosen, they show which was right.
 func renderChoices(p *page.Page, labels []g.Node, right, chosen int, choose func(int)) g.Node {
 	buttons := make(g.Group, len(labels))
 	for i, label := range labels {
 		state := p.OnClick("choice-"+strconv.Itoa(i), func() { choose(i); p.Focus(verdictID) })
-		if chosen >= 0 {
+		if chosen != undecided {
 			state = g.Group{h.Disabled(), g.If(i == right, h.Class("right")), g.If(i == chosen && i != right, h.Class("wrong"))}
 		}
 		buttons[i] = h.Button(h.Type("button"), state, label)

@@ -41,7 +41,9 @@ func Verdicts() []string { return []string{Fact, "partial", "dated", "wrong"} }
 // A Topic has at most one file of each kind. Like every title here, its own holds both languages for [markup.Pick].
 type Topic struct {
 	ID, Title string
-	Files     []string
+	// Lessons is a line of links to those that teach it.
+	Lessons string
+	Files   []string
 }
 
 // An Item is a question, a card or a challenge.
@@ -136,14 +138,15 @@ func Load(fetch Fetcher, done func(*Bank, error)) {
 	})
 }
 
-// parseIndex takes each "## id: Title" as a topic, and the bullets under it as the folders in which it has a file.
+// parseIndex takes each "## id: Title" as a topic, its paragraph as the lessons, and its bullets as its files' folders.
 func parseIndex(source string) (topics []*Topic) {
-	blocks, _ := markup.Parse(source, 1) // the index has no fence or link to be at fault
+	blocks, _ := markup.Parse(source, 1) // a link that leads nowhere is the tests' to find
 	for _, b := range blocks {
 		if id, title, ok := strings.Cut(b.Text, ": "); ok && b.Level == 2 {
 			topics = append(topics, &Topic{ID: id, Title: title})
-		} else if b.Kind == markup.Bullets && len(topics) > 0 {
+		} else if len(topics) > 0 {
 			topic := topics[len(topics)-1]
+			topic.Lessons += b.Text
 			for _, folder := range b.Items {
 				topic.Files = append(topic.Files, folder+"/"+topic.ID+".md")
 			}

@@ -1,6 +1,7 @@
 package bank
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/redglass/redglass/ui/experiment"
@@ -26,6 +27,20 @@ type Challenge struct {
 type Goal struct {
 	Title string
 	Steps []experiment.Step
+}
+
+// Trial returns the goals for an attempt. Where one says "! new", the setup and the attempt are played again.
+func (it *Item) Trial(attempt []experiment.Step) []Goal {
+	goals := make([]Goal, len(it.Goals))
+	for i, goal := range it.Goals {
+		goals[i].Title = goal.Title
+		for _, step := range goal.Steps {
+			if goals[i].Steps = append(goals[i].Steps, step); step.Is("new") {
+				goals[i].Steps = slices.Concat(goals[i].Steps, it.Steps, attempt)
+			}
+		}
+	}
+	return goals
 }
 
 // Attempt turns an answer into the steps that come between a challenge's setup and its goals.
