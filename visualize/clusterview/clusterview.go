@@ -9,11 +9,7 @@ import (
 )
 
 // A View suits the nodes that have cluster-enabled set.
-type View struct {
-	ballots netview.Ballots
-	// joinedAt is the Unix millisecond at which a newcomer was last told of.
-	joinedAt int64
-}
+type View struct{ ballots netview.Ballots }
 
 // New makes the view for one world.
 func New() *View { return new(View) }

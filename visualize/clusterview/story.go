@@ -10,6 +10,9 @@ import (
 	"github.com/redglass/redglass/visualize/netview"
 )
 
+// gossipRound is how often a node sends its pings, in milliseconds.
+const gossipRound = 100
+
 // Tell implements [netview.View]. Every node learns each piece of news, so it tells only of those that it matters to.
 func (v *View) Tell(w *netview.Watcher, m *world.Machine, step trace.Step) netview.Story {
 	switch s := step.(type) {
@@ -17,13 +20,12 @@ func (v *View) Tell(w *netview.Watcher, m *world.Machine, step trace.Step) netvi
 		return tellOfHealth(w, m, s)
 	case cluster.UpChanged:
 		if !s.State.Up && s.State.Myself.Serves() {
-			return netview.About(m, visualize.Removed, "cluster.down")
+			return w.Seldom(s.State.Settings.NodeTimeout, netview.About(m, visualize.Removed, "cluster.down"))
 		}
 	case cluster.Joined:
 		// Of the many introductions to a newcomer, the newcomer's own tell the story.
-		if s.State.Myself.ConfigEpoch == 0 && !s.State.Myself.IsReplica() && w.Find(s.Member.ID) != nil && w.Since(v.joinedAt) > 100 {
-			v.joinedAt = w.World.Now().UnixMilli()
-			return netview.About(m, visualize.Added, "cluster.joined", w.NameOf(s.Member.ID))
+		if s.State.Myself.ConfigEpoch == 0 && !s.State.Myself.IsReplica() && w.Find(s.Member.ID) != nil {
+			return w.Seldom(gossipRound, netview.About(m, visualize.Added, "cluster.joined", w.NameOf(s.Member.ID)))
 		}
 	case cluster.Followed:
 		return netview.About(m, visualize.Changed, "cluster.followed", w.NameOf(s.Master.ID))

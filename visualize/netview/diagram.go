@@ -20,7 +20,7 @@ const (
 	// Two machines are wired together until they have exchanged nothing for wireLife microseconds.
 	wireLife = 5_000_000
 	// These leave the panels their share of a frame's shapes.
-	maxDots, maxLinks, maxWires = 60, 36, 60
+	maxDots, maxLinks, maxWires = 60, 36, 72
 )
 
 // A Diagram is a frame in the making. Its Height starts below the machines.
@@ -86,16 +86,16 @@ func (d *Diagram) linkOf(from, to *world.Machine) *link {
 }
 
 func (d *Diagram) linkSignals() {
-	const labelled = 3 // of the newest, as older ones would only distract
+	const newest = 4 // more labels than this would only distract
 	w := d.Watcher
 	for _, m := range slices.Backward(w.Recent) {
-		arriving := m.Fate == world.Sent && w.now() < m.DueAt+afterglow
-		if m.Rank == Signal && (arriving || m.Fate == world.Delivered && w.now() < m.EndedAt+afterglow) {
-			label := m.Label
-			if len(d.links) >= labelled {
-				label = Label{}
-			}
-			d.Link(m.From, m.To, m.Tone, 0, label)
+		arriving, arrived := m.Fate == world.Sent && w.now() < m.DueAt+afterglow, m.Fate == world.Delivered && w.now() < m.EndedAt+afterglow
+		switch {
+		case m.Rank != Signal:
+		case len(d.links) < newest && (arriving || arrived):
+			d.Link(m.From, m.To, m.Tone, 0, m.Label)
+		case arriving:
+			d.Link(m.From, m.To, m.Tone, 0, Label{})
 		}
 	}
 }

@@ -81,7 +81,9 @@ type Watcher struct {
 	known  []*record
 	story  Story
 	toldAt int64
-	taken  []Step
+	// lastTold holds when each caption last had a step, by its id.
+	lastTold map[string]int64
+	taken    []Step
 }
 
 // A record is what stays known of a machine while it is off, or gone.
@@ -97,7 +99,7 @@ type record struct {
 // Watch starts following a world that has no nodes yet. The first view that suits any node draws, so the most general
 // goes last. An owner with observers of its own replaces World.OnStart, and calls Started and Observe itself.
 func Watch(w *world.World, views ...View) *Watcher {
-	watcher := &Watcher{World: w, views: views, view: len(views) - 1, Clients: map[*world.Machine]*Client{}}
+	watcher := &Watcher{World: w, views: views, view: len(views) - 1, Clients: map[*world.Machine]*Client{}, lastTold: map[string]int64{}}
 	watcher.story.Caption = visualize.Say("net.quiet")
 	watcher.traffic = traffic{connections: map[uint64]connection{}, lastSaid: map[saying]int64{}, lastHeard: map[route]int64{}}
 	w.OnPacket = watcher.track
@@ -174,9 +176,18 @@ func (w *Watcher) Mention(story Story) { w.story, w.toldAt = story, w.now() }
 
 func (w *Watcher) keep(story Story, departure bool) {
 	w.Mention(story)
+	w.lastTold[story.Caption.ID] = w.now()
 	if w.Steps++; w.Steps > w.Skip {
 		w.taken = append(w.taken[max(len(w.taken)+1-MaxSteps, 0):], Step{w.now(), w.draw(visualize.Window{}, false), departure})
 	}
+}
+
+// Seldom returns a story, unless its like was told within so many milliseconds. It is for what many nodes do at once.
+func (w *Watcher) Seldom(ms int64, story Story) Story {
+	if w.now()-w.lastTold[story.Caption.ID] < ms*1000 {
+		return Story{}
+	}
+	return story
 }
 
 // Take returns the steps since it was last called.

@@ -69,7 +69,7 @@ func (*View) Inspect(w *netview.Watcher, m *world.Machine, sheet *netview.Sheet)
 	}
 }
 
-// Tell implements [netview.View]. Under another view it tells only how a sync was decided.
+// Tell implements [netview.View]. Under another view it tells only how a sync was decided, and the end of a full one.
 func (v *View) Tell(w *netview.Watcher, m *world.Machine, step trace.Step) netview.Story {
 	leads := w.View() == netview.View(v)
 	switch s := step.(type) {
@@ -89,9 +89,9 @@ func (v *View) Tell(w *netview.Watcher, m *world.Machine, step trace.Step) netvi
 		before, link := v.phases[m], s.State.Master
 		v.phases[m] = link.Phase
 		switch {
-		case !leads:
 		case link.Phase == replication.Connected && before == replication.Transferring:
 			return netview.About(m, visualize.Added, "replication.loaded", m.Node.Space.DBs[0].Keys.Len(), m.Node.Offset)
+		case !leads:
 		case link.Phase == replication.Connected:
 			return netview.About(m, visualize.Added, "replication.resumed", m.Node.Offset)
 		case link.Phase == replication.Disconnected && before == replication.Connected:

@@ -16,8 +16,6 @@ type View struct {
 	ballots netview.Ballots
 	// choice is how the replicas stood when a leader last chose among them, until the next failure.
 	choice []contender
-	// demotedAt is the Unix millisecond at which a second master was last told to follow.
-	demotedAt int64
 }
 
 // New makes the view for one world.

@@ -33,12 +33,9 @@ func (v *View) Tell(w *netview.Watcher, m *world.Machine, step trace.Step) netvi
 	case "+promoted-slave":
 		return netview.About(m, visualize.Added, "sentinel.promoted", about, Group(m).Failover.Epoch)
 	case "+convert-to-slave":
-		if w.Since(v.demotedAt) > sentinel.HelloPeriod { // every Sentinel does this, at about the same time
-			v.demotedAt = w.World.Now().UnixMilli()
-			return netview.About(m, visualize.Changed, "sentinel.demotes", about)
-		}
+		return w.Seldom(sentinel.HelloPeriod, netview.About(m, visualize.Changed, "sentinel.demotes", about))
 	case "+sentinel":
-		return netview.About(m, visualize.Added, "sentinel.found-peer", about)
+		return w.Seldom(sentinel.HelloPeriod, netview.About(m, visualize.Added, "sentinel.found-peer", about))
 	}
 	return netview.Story{}
 }

@@ -3,7 +3,7 @@
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const EASING = "cubic-bezier(0.4, 0, 0.2, 1)";
 const DEFAULT_MS = 450;
-/** A move shorter than this is one frame of a longer one, which easing would make stutter. */
+/** A move shorter than this is one frame of a longer one, which easing or fading would make stutter. */
 const CONTINUOUS_MS = 100;
 
 /** Collects the changes of one round of patches, and then plays them together. */
@@ -39,8 +39,10 @@ export class Motion {
       const duration = pace(shape);
       shape.animate({ transform: [from, to] }, { duration, easing: duration < CONTINUOUS_MS ? "linear" : EASING });
     }
-    for (const shape of this.#arrivals)
-      shape.animate({ opacity: [0, 1] }, { duration: pace(shape), easing: "ease-out" });
+    for (const shape of this.#arrivals) {
+      const duration = pace(shape);
+      if (duration >= CONTINUOUS_MS) shape.animate({ opacity: [0, 1] }, { duration, easing: "ease-out" });
+    }
   }
 }
 

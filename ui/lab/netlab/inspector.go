@@ -16,7 +16,7 @@ import (
 
 // pick looks into what the user has clicked in the picture. A message would soon be gone, so it pauses the clock.
 func (l *Lab) pick(w visualize.Window) {
-	l.redraw()
+	l.showPresent()
 	l.node, l.message = "", 0
 	switch machines := l.rig.World.Machines; {
 	case w.View == netview.PickMessage:

@@ -66,13 +66,15 @@ func (l *Lab) Advance(p *page.Page) {
 		l.begin(s, usualSeed)
 		p.Query.Del(scenarioParam) // until the link is followed again
 	} else if resized && l.rig != nil {
-		l.layOutAgain()
+		l.drawAgain()
 	}
 	if l.rig == nil {
 		l.begin(rig.Scenarios(l.name)[0], usualSeed)
 	}
 	l.advanceClock()
-	l.console().Advance(p)
+	if l.goal == nil {
+		l.console().Advance(p)
+	}
 	l.present()
 }
 
@@ -87,7 +89,7 @@ func (l *Lab) begin(s rig.Scenario, seed uint64) {
 
 // restart makes a new rig, which will go through the given inputs.
 func (l *Lab) restart(inputs []rig.Input) {
-	r, err := rig.New(l.scenario, l.seed, l.width, l.known())
+	r, err := rig.New(l.scenario, l.seed, rig.Stage{Width: l.width, HideHeartbeats: l.hideHeartbeats, Known: l.known()})
 	if err != nil {
 		panic(err) // a scenario's own setup is tested
 	}
@@ -205,7 +207,7 @@ func (l *Lab) version(period int64) version {
 func (l *Lab) renderStageTools(p *page.Page) g.Node {
 	return g.Group{
 		p.Region("lab-clock", l.renderClock),
-		p.Button("netlab.heartbeats", func() { l.hideHeartbeats = !l.hideHeartbeats; l.redraw() }, page.Pressed(!l.hideHeartbeats)),
+		p.Button("netlab.heartbeats", func() { l.hideHeartbeats = !l.hideHeartbeats; l.drawAgain() }, page.Pressed(!l.hideHeartbeats)),
 		p.Button("netlab.linger", func() { l.realTime = !l.realTime; l.release() }, page.Pressed(!l.realTime), h.Title(p.Text("netlab.linger-about"))),
 	}
 }

@@ -162,6 +162,17 @@ func TestReadingAndDroppingAMessage(t *testing.T) {
 	tab.stepTo("Wipe and load")
 }
 
+func TestHidingHeartbeatsReachesEarlierSteps(t *testing.T) {
+	tab := visit(t, rig.Sentinel, "?scenario=failover")
+	tab.stepTo("Ask around")
+	tab.Click("lab-back")
+	dots := func() int { return strings.Count(tab.picture(), `id="lab-shape-message-`) }
+	before, caption := dots(), tab.caption()
+	if tab.Click("netlab.heartbeats"); dots() >= before || tab.caption() != caption {
+		t.Errorf("%d of %d messages are left, under %q", dots(), before, tab.caption())
+	}
+}
+
 func TestSettingsAndPartitionsReachTheNodes(t *testing.T) {
 	tab := visit(t, rig.Sentinel, "")
 	tab.Event("input", "lab-quorum", "3")

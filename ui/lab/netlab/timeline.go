@@ -77,8 +77,8 @@ func (l *Lab) forgetFuture() {
 	l.rig.SkipSteps(l.known())
 }
 
-// layOutAgain replays for frames that fit a stage of another width.
-func (l *Lab) layOutAgain() {
+// drawAgain replays, for frames of another width or with other things hidden.
+func (l *Lab) drawAgain() {
 	l.release()
 	if l.goal == nil {
 		l.goal = &goal{l.rig.Now(), l.dropped + l.at, l.live}
@@ -222,7 +222,7 @@ func (l *Lab) Forward() {
 // nextMessage pauses as the next message sets out, or at a step that comes first.
 func (l *Lab) nextMessage() {
 	l.finishTravel()
-	l.running, l.rig.HideHeartbeats = false, l.hideHeartbeats
+	l.running = false
 	latest, before := l.rig.Latest, l.rig.Reached()
 	if l.at+1 == l.reached() {
 		l.runTo(l.rig.Now().At+lookAhead, func() bool { return l.rig.Latest != latest || l.rig.Reached() > before })
@@ -238,8 +238,8 @@ func (l *Lab) nextMessage() {
 	}
 }
 
-// redraw shows the present in place of a kept frame, which knows nothing of what the user has picked or hidden since.
-func (l *Lab) redraw() {
+// showPresent takes the place of a kept frame, which knows nothing of what the user has picked since.
+func (l *Lab) showPresent() {
 	l.finishTravel()
 	l.at, l.live, l.stale = l.reached()-1, true, true
 }
@@ -257,7 +257,7 @@ func (l *Lab) present() {
 	case !l.live:
 		l.still = nil
 	case l.goal == nil && (l.stale || l.still == nil):
-		l.rig.Moving, l.rig.HideHeartbeats, l.rig.Picked = l.running, l.hideHeartbeats, l.picked()
+		l.rig.Moving, l.rig.Picked = l.running, l.picked()
 		l.still, l.stale = l.rig.Draw(), false
 	}
 	l.player.Still, l.player.Pace, l.shown = l.still, 0, l.at

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/redglass/redglass/engine/cluster"
-	"github.com/redglass/redglass/engine/slot"
 	"github.com/redglass/redglass/engine/world"
 	"github.com/redglass/redglass/engine/world/topology"
 	"github.com/redglass/redglass/visualize/clusterview"
@@ -53,7 +52,7 @@ func (r *Rig) Nodes() []*world.Machine {
 // if nobody names one.
 func (r *Rig) Master() *world.Machine {
 	if r.Scenario.Lab == Cluster {
-		return r.Writer.holders(slot.Of([]byte(tags()[0])))[0]
+		return r.Writer.holders(0)[0]
 	}
 	if g := sentinelview.BestInformed(r.World); g != nil {
 		return r.World.Find(g.Current().Host)
@@ -74,7 +73,6 @@ func (r *Rig) newMachine() *world.Machine {
 }
 
 func (r *Rig) build() error {
-	const shards = 3
 	if r.Scenario.Lab == Cluster {
 		machines := make([]*world.Machine, 2*shards)
 		for i := range machines {

@@ -74,13 +74,21 @@ type Rig struct {
 	mover            *mover
 }
 
-// New sets up a scenario. The first skip steps will not be drawn, and the others for a stage of the given width.
-func New(s Scenario, seed uint64, width, skip int) (*Rig, error) {
+// A Stage says how steps are to be drawn. It has no bearing on what happens.
+type Stage struct {
+	Width          int
+	HideHeartbeats bool
+	// Known is how many of the first steps need no frame, as the owner has them already.
+	Known int
+}
+
+// New sets up a scenario.
+func New(s Scenario, seed uint64, stage Stage) (*Rig, error) {
 	w := world.New(seed, time.Unix(epoch, 0))
 	w.Delay, w.Jitter = LinkDelay, LinkDelay/10
 	r := &Rig{Scenario: s, terminals: map[*world.Machine]*world.Client{}}
 	r.Watcher = netview.Watch(w, sentinelview.New(), clusterview.New(), replicationview.New())
-	r.Width, r.Skip = width, math.MaxInt
+	r.Width, r.HideHeartbeats, r.Skip = stage.Width, stage.HideHeartbeats, math.MaxInt
 	if err := r.build(); err != nil {
 		return nil, err
 	}
@@ -96,7 +104,7 @@ func New(s Scenario, seed uint64, width, skip int) (*Rig, error) {
 	r.finishMillisecond()
 
 	r.start, r.unseen, r.cues = w.Now().UnixMicro(), r.Steps, s.cues
-	r.SkipSteps(skip)
+	r.SkipSteps(stage.Known)
 	r.Tell(netview.Story{Caption: visualize.Say("scenario." + s.ID() + "-opening")})
 	r.collect()
 	return r, nil
@@ -108,7 +116,7 @@ func (r *Rig) Now() Moment { return Moment{(r.World.Now().UnixMicro() - r.start)
 // Reached counts the steps so far, drawn or not.
 func (r *Rig) Reached() int { return r.Steps - r.unseen }
 
-// SkipSteps says how many of the first steps need no frame, as the owner has them already.
+// SkipSteps changes [Stage.Known].
 func (r *Rig) SkipSteps(n int) { r.Skip = r.unseen + n }
 
 // Take returns the steps that have been drawn since it was last called.

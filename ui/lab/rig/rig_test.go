@@ -85,7 +85,7 @@ func TestMeddlingStaysLegibleAndReplaysExactly(t *testing.T) {
 						r.Inspect(m)
 					}
 				}
-				again, _ := New(r.Scenario, 1, width, r.Reached()) // this one draws nothing
+				again, _ := New(r.Scenario, 1, Stage{HideHeartbeats: true, Known: r.Reached()}) // this one draws nothing
 				again.Ahead = r.Log
 				if err := again.Replay(r.Now()); err != nil || again.World.Hash() != r.World.Hash() || again.Reached() != r.Reached() {
 					t.Errorf("the replay went another way: %v", err)
@@ -129,7 +129,7 @@ func TestBadInputsAreRefusedAndNotLogged(t *testing.T) {
 func BenchmarkFrame(b *testing.B) {
 	for _, lab := range labs() {
 		b.Run(lab, func(b *testing.B) {
-			r, _ := New(Scenarios(lab)[0], 1, 0, 0)
+			r, _ := New(Scenarios(lab)[0], 1, Stage{})
 			for kinds := Kinds(lab); len(r.Nodes()) < MaxNodes; {
 				_ = r.Apply(Input{Verb: "add", Text: kinds[len(r.Nodes())%len(kinds)]})
 			}

@@ -21,7 +21,7 @@ type run struct {
 func start(t *testing.T, lab, name string, width int) *run {
 	t.Helper()
 	s, _ := FindScenario(lab, name)
-	r, err := New(s, 1, width, 0)
+	r, err := New(s, 1, Stage{Width: width})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -177,7 +177,7 @@ func TestSplitBrainLosesWritesAndTheGuardBoundsTheLoss(t *testing.T) {
 		if len(r.masters()) != 2 {
 			t.Errorf("%s: the masters are %v", name, r.masters())
 		}
-		r.until(40).wantTold("sentinel.promoted sentinel.demotes replication.past-branch")
+		r.until(40).wantTold("sentinel.promoted rig.lost sentinel.demotes replication.past-branch")
 		if r.wantConverged(); r.Writer.Lost < want[0] || r.Writer.Lost > want[1] {
 			t.Errorf("%s: %d writes were lost, want %v", name, r.Writer.Lost, want)
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/redglass/redglass/engine/slot"
 	"github.com/redglass/redglass/engine/world"
 	"github.com/redglass/redglass/visualize"
-	"github.com/redglass/redglass/visualize/clusterview"
 	"github.com/redglass/redglass/visualize/netview"
 )
 
@@ -25,8 +24,11 @@ const (
 	maxRedirections         = 4
 )
 
-// tags gives each of three equal shards one busy slot.
-func tags() []string { return []string{"{shop}", "{item}", "{chat}"} }
+// shards is how many a cluster starts with.
+const shards = 3
+
+// tags gives each of them one busy slot.
+func tags() [shards]string { return [...]string{"{shop}", "{item}", "{chat}"} }
 
 // A Writer is a client that sets a new key twice a second, and finds the master as client libraries do.
 type Writer struct {
@@ -38,17 +40,12 @@ type Writer struct {
 	connections map[*world.Machine]*world.Client
 	written     int
 	receipts    []receipt
+	// losing is set while each audit finds more writes lost, which is told only once.
+	losing bool
 	// servers holds the node that last acknowledged a write, for each tag.
-	servers   [3]*world.Machine
+	servers   [shards]*world.Machine
 	asked     int
 	searching bool
-}
-
-// A receipt is an acknowledged write.
-type receipt struct {
-	key  []byte
-	slot int
-	lost bool
 }
 
 func newWriter(r *Rig) *Writer {
@@ -84,7 +81,7 @@ func (w *Writer) write() {
 	w.written++
 	key, tag, node := "key:"+strconv.Itoa(w.written), 0, w.Target
 	if w.rig.Scenario.Lab == Cluster {
-		tag = w.written % len(tags())
+		tag = w.written % shards
 		key = tags()[tag] + ":" + strconv.Itoa(w.written)
 		node = w.guess(slot.Of([]byte(key)))
 	}
@@ -114,7 +111,7 @@ func (w *Writer) try(node *world.Machine, tag int, detour netview.Detour, asking
 			w.try(next, tag, detour, code == "ASK")
 		case code == "OK":
 			w.Acked++
-			w.receipts = append(w.receipts, receipt{key: key, slot: slot.Of(key)})
+			w.receipts = append(w.receipts, receipt{key: key, tag: tag})
 			if last := w.servers[tag]; !asking && last != node {
 				if w.servers[tag] = node; last != nil {
 					w.rig.Tell(netview.About(node, visualize.Added, "rig.written", visualize.Data(key)))
@@ -195,44 +192,4 @@ func (w *Writer) guess(n int) *world.Machine {
 		}
 	}
 	return w.rig.Nodes()[0]
-}
-
-// audit looks for every acknowledged write on the node that is now the master. While that is off, nothing is decided.
-func (w *Writer) audit() {
-	var holders []*world.Machine
-	holdersOf := map[int][]*world.Machine{}
-	if w.rig.Scenario.Lab == Cluster {
-		for _, tag := range tags() {
-			n := slot.Of([]byte(tag))
-			holdersOf[n] = w.holders(n)
-		}
-	} else {
-		holders = []*world.Machine{w.rig.Master()}
-	}
-	w.Lost = 0
-	for i := range w.receipts {
-		r := &w.receipts[i]
-		if len(holdersOf) > 0 {
-			holders = holdersOf[r.slot]
-		}
-		if !slices.ContainsFunc(holders, func(m *world.Machine) bool { return m == nil || m.Node == nil }) {
-			r.lost = !slices.ContainsFunc(holders, func(m *world.Machine) bool { return m.Node.Space.DBs[0].Keys.Peek(r.key) != nil })
-		}
-		if r.lost {
-			w.Lost++
-		}
-	}
-}
-
-// holders returns the master of a slot, and the node that it is moving the slot to.
-func (w *Writer) holders(n int) []*world.Machine {
-	known := clusterview.BestInformed(w.rig.World)
-	if known == nil || known.Owner(n) == nil {
-		return []*world.Machine{nil}
-	}
-	owner := w.rig.Find(known.Owner(n).ID)
-	if c := clusterview.StateOf(owner); c != nil && c.MoveOf(n).Peer != nil {
-		return []*world.Machine{owner, w.rig.Find(c.MoveOf(n).Peer.ID)}
-	}
-	return []*world.Machine{owner}
 }
