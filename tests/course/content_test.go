@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/redglass/redglass/ui/experiment"
+	"github.com/redglass/redglass/ui/interview"
 	"github.com/redglass/redglass/ui/lab"
 	"github.com/redglass/redglass/ui/lesson"
 	"github.com/redglass/redglass/ui/markup"
@@ -135,7 +136,9 @@ func TestNoTextIsMissingInEitherLanguage(t *testing.T) {
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	labs := open(t, text.English, lab.New())
 	labs.visit("#/lab")
-	known, all := labs.HTML(), lessons(t)
+	drills := open(t, text.English, interview.New())
+	drills.visit("#/interview/drills")
+	known, all := labs.HTML()+drills.HTML(), lessons(t)
 	for id, l := range all {
 		for _, p := range passages(l) {
 			for _, found := range link.FindAllStringSubmatch(p.english, -1) {

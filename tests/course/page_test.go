@@ -153,6 +153,7 @@ func TestSearchFindsTheLessonOrCommand(t *testing.T) {
 		for query, want := range map[string]string{
 			"跳表": "skiplist", "Skiplist": "skiplist", "缓存雪崩怎么解决": "cache-failures", "渐进式rehash": "rehash", "哨兵": "sentinel",
 			"why is redis fast?": "why-fast", "split brain": "split-brain", "ｚａｄｄ": "ZADD", "set": "SET", "redlock": "lock-limits",
+			"lru lfu evictions": "lru-lfu", "expire": "EXPIRE",
 		} {
 			r.Event("input", "search-field", query)
 			if got := first.FindStringSubmatch(r.HTML()); got == nil || got[1]+got[2] != want {

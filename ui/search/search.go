@@ -49,6 +49,17 @@ func fold(s string) string {
 
 func isHan(r rune) bool { return r >= 0x3400 && r <= 0x9FFF }
 
+// stem drops an English ending. A term matches inside a word, so "evict" finds "evicted" and "eviction" alike.
+func stem(word string) string {
+	const shortest = 5
+	for _, ending := range []string{"ions", "ion", "ing", "ies", "ed", "es", "s", "e", "y"} {
+		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) >= shortest {
+			return rest
+		}
+	}
+	return word
+}
+
 const maxTerms = 24
 
 // Terms splits a query into words. Chinese has no spaces, so a run of it is taken two characters at a time.
@@ -56,7 +67,7 @@ func Terms(query string) (terms []string) {
 	var han, word []rune
 	flush := func() {
 		if len(word) > 0 {
-			terms = append(terms, strings.Trim(string(word), ".-"))
+			terms = append(terms, stem(strings.Trim(string(word), ".-")))
 		}
 		for i := 0; i < len(han) && (i == 0 || i+1 < len(han)); i++ {
 			terms = append(terms, string(han[i:min(i+2, len(han))]))

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"syscall"
+	"strings"
 	"testing"
 	"time"
 
@@ -52,7 +52,7 @@ func (r *Redis) restart() {
 	port := servers.FreePort(r.t)
 	r.process = servers.Redis7.Run(r.t, r.dir, r.conf, "--bind", "127.0.0.1", "--port", port)
 	r.process.AwaitPort(r.t, port)
-	for start := time.Now(); !bytes.Contains([]byte(r.process.Log()), []byte("Ready to accept")); time.Sleep(time.Millisecond) {
+	for start := time.Now(); !strings.Contains(r.process.Log(), "Ready to accept"); time.Sleep(time.Millisecond) {
 		if time.Since(start) > time.Minute {
 			r.t.Fatalf("Redis has not loaded its data:\n%s", r.process.Log())
 		}
@@ -68,8 +68,9 @@ func (r *Redis) crash() {
 	children, _ := os.ReadFile("/proc/" + pid + "/task/" + pid + "/children") // elsewhere a child ends in its own time
 	r.process.Kill()
 	for _, child := range bytes.Fields(children) {
-		if id, err := strconv.Atoi(string(child)); err == nil {
-			_ = syscall.Kill(id, syscall.SIGKILL) // it may have finished
+		id, _ := strconv.Atoi(string(child)) // the kernel wrote it
+		if process, err := os.FindProcess(id); err == nil && id > 0 {
+			_ = process.Kill() // it may have finished
 		}
 	}
 	for _, c := range r.conns {
