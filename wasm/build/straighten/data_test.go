@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// The line tables are tested by running the engine's tests, with their collections and panics, through this program.
+// The function table is tested by running the engine's tests, with their collections and panics, through this program.
 func TestShrinkDataKeepsTheMemory(t *testing.T) {
 	segment := func(address int, content string) []byte {
 		return appendSized(append(appendSigned([]byte{0, opI32Const}, address), opEnd), []byte(content))

@@ -2,8 +2,12 @@ package main
 
 import "slices"
 
-// pc is the local that selects a segment.
-const pc = 0
+// Go's first two locals: pc selects a segment, and sp is a copy of the stack pointer, which is a global.
+const (
+	pc       = 0
+	sp       = 1
+	globalSP = 0
+)
 
 // maxShortcuts is how many targets of backward jumps are tested for one by one, before the table is tried.
 const maxShortcuts = 6
@@ -12,10 +16,7 @@ func straightenFunction(body []byte) []byte {
 	in := reader{body}
 	in.numbers(2 * in.number()) // the locals: a count and a type each
 	out := slices.Clone(body[:len(body)-len(in.rest)])
-	var code []instruction
-	for len(in.rest) > 0 {
-		code = append(code, in.instruction())
-	}
+	code := parse(in.rest)
 	tableAt := slices.IndexFunc(code, func(in instruction) bool { return in.op == opBrTable })
 	if tableAt < 1 || code[tableAt-1].op != opLocalGet || code[tableAt-1].operand != pc {
 		return body
@@ -36,13 +37,6 @@ func straightenFunction(body []byte) []byte {
 	return append(appendAll(out, code[tableAt-1:tableAt+1]), segments...)
 }
 
-func appendAll(out []byte, code []instruction) []byte {
-	for _, in := range code {
-		out = append(out, in.bytes...)
-	}
-	return out
-}
-
 type function struct {
 	segmentOf []int // by value of pc
 	segments  int
@@ -57,9 +51,9 @@ func (f *function) straightenSegments(code []instruction) (out []byte) {
 		toLoop := nested + f.segments - 1 - segment
 		switch {
 		case in.op == opIf && f.jumpsForward(code[1:], toLoop+1, segment) && code[4].op == opEnd:
-			out, used = appendBranch(out, opBrIf, nested+f.target(code[1])-segment-1), 5
+			out, used = appendOp(out, opBrIf, nested+f.target(code[1])-segment-1), 5
 		case f.jumpsForward(code, toLoop, segment):
-			out, used = appendBranch(out, opBr, nested+f.target(in)-segment-1), 3
+			out, used = appendOp(out, opBr, nested+f.target(in)-segment-1), 3
 		case isJump(code, toLoop):
 			if !slices.ContainsFunc(f.backward, func(seen instruction) bool { return seen.operand == in.operand }) {
 				f.backward = append(f.backward, in)
@@ -98,10 +92,10 @@ func (f *function) target(constant instruction) int {
 
 // appendShortcuts lets a call, which has pc 0, and the backward jumps reach their segments without the table.
 func (f *function) appendShortcuts(out []byte) []byte {
-	out = appendBranch(append(out, opLocalGet, pc, opI32Eqz), opBrIf, f.segmentOf[0])
+	out = appendOp(append(out, opLocalGet, pc, opI32Eqz), opBrIf, f.segmentOf[0])
 	for _, constant := range f.backward[:min(len(f.backward), maxShortcuts)] {
 		out = append(append(out, opLocalGet, pc), constant.bytes...)
-		out = appendBranch(append(out, opI32Eq), opBrIf, f.target(constant))
+		out = appendOp(append(out, opI32Eq), opBrIf, f.target(constant))
 	}
 	return out
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func TestStraightenFunction(t *testing.T) {
-	const noLocals, noResult, condition = 0, 0x40, 1
+	const noLocals, condition = 0, 1
 	var (
 		blocks = []byte{opBlock, noResult, opBlock, noResult, opBlock, noResult}
 		table  = []byte{opLocalGet, pc, opBrTable, 3, 0, 1, 1, 2, opEnd} // pc 1 and 2 are both in segment 1

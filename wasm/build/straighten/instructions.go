@@ -1,12 +1,16 @@
 package main
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
 )
 
 // The opcodes that this program tells apart.
 const (
+	opUnreachable  = 0x00
+	opNop          = 0x01
 	opBlock        = 0x02
 	opLoop         = 0x03
 	opIf           = 0x04
@@ -14,13 +18,18 @@ const (
 	opBr           = 0x0c
 	opBrIf         = 0x0d
 	opBrTable      = 0x0e
+	opReturn       = 0x0f
 	opCall         = 0x10
 	opCallIndirect = 0x11
 	opLocalGet     = 0x20
 	opLocalSet     = 0x21
+	opLocalTee     = 0x22
+	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
-	opFirstAccess  = 0x28 // loads and stores
-	opLastAccess   = 0x3e
+	opFirstLoad    = 0x28
+	opFirstStore   = 0x36
+	opI64Store     = 0x37
+	opLastStore    = 0x3e
 	opMemorySize   = 0x3f
 	opI32Const     = 0x41
 	opI64Const     = 0x42
@@ -28,8 +37,19 @@ const (
 	opF64Const     = 0x44
 	opI32Eqz       = 0x45
 	opI32Eq        = 0x46
+	opI64Eqz       = 0x50
+	opI32Add       = 0x6a
+	opI32Sub       = 0x6b
+	opI64Add       = 0x7c
+	opWrap         = 0xa7 // i64 to i32
+	opExtend       = 0xad // i32 to i64, unsigned
 	opLastNumeric  = 0xc4
 	opPrefix       = 0xfc
+
+	// Types.
+	noResult = 0x40
+	typeI64  = 0x7e
+	typeI32  = 0x7f
 
 	// After opPrefix.
 	lastTruncation = 7
@@ -39,7 +59,7 @@ const (
 
 type instruction struct {
 	op byte
-	// operand is the first immediate, read as unsigned.
+	// operand is the first immediate, read as unsigned, or the offset of a load or store.
 	operand int
 	bytes   []byte
 }
@@ -80,8 +100,11 @@ func (r *reader) instruction() instruction {
 		r.take(8)
 	case op == opBrTable:
 		r.numbers(r.number() + 1)
-	case op == opCallIndirect, opFirstAccess <= op && op <= opLastAccess:
+	case op == opCallIndirect:
 		r.numbers(2)
+	case opFirstLoad <= op && op <= opLastStore:
+		r.number()
+		in.operand = r.number()
 	case op == opPrefix:
 		switch sub := r.number(); {
 		case sub == memoryCopy:
@@ -102,14 +125,47 @@ func (r *reader) instruction() instruction {
 }
 
 func takesNoOperand(op byte) bool {
-	const unreachable, nop, opElse, opReturn, drop, opSelect = 0x00, 0x01, 0x05, 0x0f, 0x1a, 0x1b
+	const opElse, drop, opSelect = 0x05, 0x1a, 0x1b
 	switch op {
-	case unreachable, nop, opElse, opEnd, opReturn, drop, opSelect:
+	case opUnreachable, opNop, opElse, opEnd, opReturn, drop, opSelect:
 		return true
 	}
 	return opI32Eqz <= op && op <= opLastNumeric
 }
 
-func appendBranch(out []byte, op byte, depth int) []byte {
-	return binary.AppendUvarint(append(out, op), uint64(depth))
+// appendOp writes an instruction that has one unsigned immediate.
+func appendOp(out []byte, op byte, operand int) []byte {
+	return binary.AppendUvarint(append(out, op), uint64(operand))
+}
+
+func appendAll(out []byte, code []instruction) []byte {
+	for _, in := range code {
+		out = append(out, in.bytes...)
+	}
+	return out
+}
+
+func parse(b []byte) (code []instruction) {
+	for in := (reader{b}); len(in.rest) > 0; {
+		code = append(code, in.instruction())
+	}
+	return code
+}
+
+// spells returns how many instructions at the start of code make up exactly these bytes, or 0.
+func spells(code []instruction, want ...byte) (n int) {
+	for ok := true; len(want) > 0; n++ {
+		if n == len(code) {
+			return 0
+		}
+		if want, ok = bytes.CutPrefix(want, code[n].bytes); !ok {
+			return 0
+		}
+	}
+	return n
+}
+
+// isNatural reports whether in is an i64.const that is not negative and would fit an i32.
+func (in instruction) isNatural() bool {
+	return in.op == opI64Const && len(in.bytes) <= 6 && in.bytes[len(in.bytes)-1]&0x40 == 0 && in.operand <= math.MaxInt32
 }

@@ -11,7 +11,8 @@
 // time, and hides the flow of control from the wasm compiler. Yet a jump forward can simply leave the block that ends
 // where its segment begins, which is what this program makes it do. Functions of any other shape are left alone.
 //
-// It also makes the module smaller to download: see data.go.
+// It also makes the module smaller to download: see simplify.go and calls.go for the code, and data.go and table.go
+// for the data.
 package main
 
 import (
@@ -59,7 +60,7 @@ func straightenCode(section []byte) []byte {
 	functions := in.number()
 	out := binary.AppendUvarint(nil, uint64(functions))
 	for range functions {
-		out = appendSized(out, straightenFunction(in.take(in.number())))
+		out = appendSized(out, straightenFunction(simplifyFunction(in.take(in.number()))))
 	}
 	return out
 }
