@@ -32,7 +32,7 @@ test-go:
 	go test -count=1 ./...
 
 test-wasm:
-	$(WASM) go test -exec "$(CURDIR)/tests/support/wasi-exec.mjs" ./engine/... ./persist/... ./tests/differential
+	$(WASM) go test -exec "$(CURDIR)/tests/support/wasi-exec.mjs" ./engine/... ./persist/... ./tests/differential ./wasm/build/straighten
 
 test-js: build
 	.ci/tool chromium >/dev/null

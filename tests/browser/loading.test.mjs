@@ -36,6 +36,42 @@ test("an engine that does not come is reported", async (t) => {
   await tab.sees("HTTP 404");
 });
 
+test("the second module loads when it is first needed, into the running page", async (t) => {
+  let loads = 0;
+  const site = await serveFor(t, (path) => {
+    if (path.startsWith("assets/rest-")) loads++;
+    return read(path);
+  });
+  const tab = await open(t, await newContext(t), site.url);
+  await tab.runAll(["SET k v", "HSET h f v", "ZADD z 1 m", "XADD s * f v", "INCRBYFLOAT n 0.1", "INFO", "SAVE"]);
+  await tab.reload();
+  await tab.run("SET k w");
+  assert.equal(loads, 0);
+
+  await tab.page.getByRole("link", { name: "Lessons", exact: true }).click();
+  await tab.page.locator("a[href^='#/lessons/']").first().waitFor();
+  await tab.page.goBack();
+  await tab.sees("SET k w");
+  assert.equal(await tab.run(`EVAL "return redis.call('GET', 'k')" 0`), '"w"');
+  assert.equal(loads, 1);
+});
+
+test("a second module that does not come is reported, and the data stays", async (t) => {
+  let missing = true;
+  const site = await serveFor(t, (path) => read(missing ? path.replace("assets/rest-", "missing") : path));
+  const tab = await open(t, await newContext(t), site.url);
+  await tab.run("SET k v");
+  await tab.page.getByRole("link", { name: "Lessons", exact: true }).click();
+  await tab.sees("Check your connection and reload");
+  await tab.sees("HTTP 404");
+  tab.errors.length = 0;
+
+  missing = false;
+  await tab.page.goBack();
+  await tab.reload();
+  assert.equal(await tab.run("GET k"), '"v"');
+});
+
 test("the policy keeps injected markup from running or calling out", async (t) => {
   const tab = await visit(t);
   const blocked = await tab.page.evaluate(
@@ -87,4 +123,5 @@ test("later visits work offline, and take up a new release", async (t) => {
   await tab.ready();
   assert.equal(await running(), "2");
   assert.equal(await tab.run("GET k"), '"v"');
+  assert.equal(await tab.run(`EVAL "return 'from the second module'" 0`), '"from the second module"');
 });

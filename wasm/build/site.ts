@@ -5,7 +5,8 @@
 import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
 import { build, type Plugin } from "esbuild";
-import { compileGo, emptyDirectory, hash } from "./tools.ts";
+import { playgroundModule } from "./playground.ts";
+import { emptyDirectory, hash } from "./tools.ts";
 
 export const SITE = "dist/site";
 
@@ -57,7 +58,7 @@ async function writeAsset(source: string): Promise<string> {
 async function compile(source: string): Promise<Uint8Array> {
   switch (extname(source)) {
     case ".wasm":
-      return compileGo(dirname(source));
+      return playgroundModule(basename(source));
     case ".ts":
     case ".css":
       return bundle(source);

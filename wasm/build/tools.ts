@@ -17,16 +17,20 @@ const COLD_PACKAGES = [
   "./engine/world/...",
 ];
 
-/** Compiles the Go program in `directory` to a WASI reactor and returns the module's bytes. */
-export function compileGo(directory: string): Buffer {
+/**
+ * Compiles the Go program in `directory` to a WASI reactor and returns the module's bytes.
+ * With `rest`, the code of its packages is written to its file instead, as a second module.
+ */
+export function compileGo(directory: string, rest?: { file: string; packages: string[] }): Buffer {
   const output = `.cache/wasm/${basename(directory)}.wasm`;
-  const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
+  const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", rest ? "-ldflags=-w" : "-ldflags=-s -w"];
   flags.push(...COLD_PACKAGES.map((pattern) => `-gcflags=${pattern}=-l`));
   execFileSync("go", ["build", ...flags, "-o", output, `./${directory}`], {
     stdio: "inherit",
     env: { ...process.env, GOOS: "wasip1", GOARCH: "wasm" },
   });
-  return execFileSync("go", ["run", "./wasm/build/straighten"], { input: readFileSync(output), maxBuffer: Infinity });
+  const straighten = ["run", "./wasm/build/straighten", ...(rest ? [rest.file, ...rest.packages] : [])];
+  return execFileSync("go", straighten, { input: readFileSync(output), maxBuffer: Infinity });
 }
 
 export function emptyDirectory(path: string): void {

@@ -30,12 +30,16 @@ export class Instance<Name extends string> {
   #printed = "";
   #crash: CrashError | undefined;
 
-  /** Starts `module`. `imports` serves its `//go:wasmimport host NAME` functions, which must not throw. */
+  /**
+   * Starts `module`. `imports` serves its `//go:wasmimport host NAME` functions, which must not throw.
+   * If the build split the program, `loadRest` is asked for the second module when its code is first called.
+   */
   static async start<Name extends string>(
     module: WebAssembly.Module,
     imports: WebAssembly.ModuleImports = {},
+    loadRest?: () => WebAssembly.Module,
   ): Promise<Instance<Name>> {
-    const { linked, adopt } = Instance.#link<Name>(module, imports);
+    const { linked, adopt } = Instance.#link<Name>(module, imports, loadRest);
     return adopt(await WebAssembly.instantiate(module, linked));
   }
 
@@ -48,8 +52,17 @@ export class Instance<Name extends string> {
     return adopt(new WebAssembly.Instance(module, linked));
   }
 
-  static #link<Name extends string>(module: WebAssembly.Module, imports: WebAssembly.ModuleImports) {
+  static #link<Name extends string>(
+    module: WebAssembly.Module,
+    imports: WebAssembly.ModuleImports,
+    loadRest?: () => WebAssembly.Module,
+  ) {
     let instance: Instance<Name>;
+    let whole = false;
+    const load = () => {
+      if (!whole && loadRest) new WebAssembly.Instance(loadRest(), { main: instance.exports });
+      whole = true;
+    };
     const wasi = wasiImports(
       module,
       () => instance.exports.memory.buffer,
@@ -62,7 +75,7 @@ export class Instance<Name extends string> {
       instance.exports._initialize();
       return instance;
     };
-    return { linked: { host: imports, wasi_snapshot_preview1: wasi }, adopt };
+    return { linked: { host: imports, rest: { load }, wasi_snapshot_preview1: wasi }, adopt };
   }
 
   private constructor(exports: WebAssembly.Exports) {

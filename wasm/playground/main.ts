@@ -43,13 +43,13 @@ function start(ending: Ending, cause = ""): void {
   lastEnding = ending;
 }
 
-function receive({ seen, messages, crash }: FromWorker): void {
+function receive({ seen, messages, crash, incomplete }: FromWorker): void {
   clearTimeout(watchdog);
   root.removeAttribute("data-busy");
   if (crash !== undefined) {
     console.error(crash);
     // A second crash before the data has loaded would repeat for ever, so Go is told to leave the store alone.
-    if (!shown) fail(crash);
+    if (!shown || incomplete) fail(crash);
     else start(lastEnding === "crashed" && !root.hasAttribute("data-ready") ? "crashed-again" : "crashed", crash);
     shown = false;
     return;

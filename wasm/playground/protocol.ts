@@ -19,6 +19,8 @@ export interface FromWorker {
   seen: number;
   messages: Message[];
   crash?: string;
+  /** The crash came from a failed download, so a new Worker would fare no better, and the data is not at fault. */
+  incomplete?: boolean;
 }
 
 const WORD = 4;

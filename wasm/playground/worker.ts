@@ -13,9 +13,11 @@ let site = "";
 let inbox: Message[] = [];
 let received = 0;
 let seen = 0;
+let incomplete = false;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-const post = (messages: Message[], crash?: string) => postMessage({ seen, messages, crash } satisfies FromWorker);
+const post = (messages: Message[], crash?: string) =>
+  postMessage({ seen, messages, crash, incomplete } satisfies FromWorker);
 
 // A timer would wait 4 ms between the slices of a long job. This lets other tasks in and then goes straight on.
 const nextTask = new MessageChannel();
@@ -51,6 +53,20 @@ async function fetchFile(path: string): Promise<[Uint8Array<ArrayBuffer>]> {
   return [new Uint8Array(await response.arrayBuffer())];
 }
 
+/** Go is in the middle of a call and cannot wait, so this blocks. The service worker has usually kept the file by now. */
+function loadRest(): WebAssembly.Module {
+  incomplete = true;
+  const url = new URL("./rest.wasm", import.meta.url);
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200) throw new Error(`Cannot load ${url.pathname}: HTTP ${request.status}`);
+  const module = new WebAssembly.Module(request.response);
+  incomplete = false;
+  return module;
+}
+
 const effects: Record<string, (first: string, second: string) => void> = {
   wake: (delay) => wake(Number(delay)),
   fetch: (ticket, path) => answer(ticket, fetchFile(path)),
@@ -81,7 +97,7 @@ self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   received = data.serial;
   if (data.start) {
     site = data.start.site;
-    go = await Instance.start(data.start.module);
+    go = await Instance.start(data.start.module, {}, loadRest);
     keeper = new Keeper(go, tell);
     setInterval(() => post([]), HEARTBEAT_MS);
   }

@@ -1,9 +1,6 @@
 package main
 
-import (
-	"bytes"
-	"encoding/binary"
-)
+import "bytes"
 
 // longestGap is the most zeros that a data segment holds in a row.
 const longestGap = 4096
@@ -14,16 +11,17 @@ func shrinkData(section []byte) []byte {
 	memory := readSegments(section)
 	trimFunctionTable(memory)
 
-	var segments []byte
-	count := 0
-	for rest := bytes.TrimLeft(memory, "\x00"); len(rest) > 0; count++ {
+	var segments [][]byte
+	for rest := bytes.TrimLeft(memory, "\x00"); len(rest) > 0; {
 		address := len(memory) - len(rest)
 		content, after, _ := bytes.Cut(rest, make([]byte, longestGap))
-		segments = append(appendSigned(append(segments, 0, opI32Const), address), opEnd)
-		segments, rest = appendSized(segments, content), bytes.TrimLeft(after, "\x00")
+		segments, rest = append(segments, append(segmentAt(address), sized(content)...)), bytes.TrimLeft(after, "\x00")
 	}
-	return append(binary.AppendUvarint(nil, uint64(count)), segments...)
+	return vector(segments)
 }
+
+// segmentAt begins a segment of memory 0 or of table 0.
+func segmentAt(offset int) []byte { return append(appendSigned([]byte{0, opI32Const}, offset), opEnd) }
 
 // readSegments returns linear memory as it is at the start.
 func readSegments(section []byte) (memory []byte) {
@@ -32,7 +30,7 @@ func readSegments(section []byte) (memory []byte) {
 		in.take(2) // memory 0, and i32.const
 		address := in.number()
 		in.take(1)
-		content := in.take(in.number())
+		content := in.sized()
 		memory = append(memory, make([]byte, max(address+len(content)-len(memory), 0))...)
 		copy(memory[address:], content)
 	}

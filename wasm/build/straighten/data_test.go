@@ -9,7 +9,7 @@ import (
 // The function table is tested by running the engine's tests, with their collections and panics, through this program.
 func TestShrinkDataKeepsTheMemory(t *testing.T) {
 	segment := func(address int, content string) []byte {
-		return appendSized(append(appendSigned([]byte{0, opI32Const}, address), opEnd), []byte(content))
+		return append(segmentAt(address), sized(content)...)
 	}
 	before := slices.Concat([]byte{3}, segment(100, "a"), segment(120, "b"), segment(2*longestGap, "c"))
 	after := shrinkData(before)

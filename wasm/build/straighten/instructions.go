@@ -47,9 +47,11 @@ const (
 	opPrefix       = 0xfc
 
 	// Types.
-	noResult = 0x40
-	typeI64  = 0x7e
-	typeI32  = 0x7f
+	noResult        = 0x40
+	typeFunction    = 0x60
+	typeFunctionRef = 0x70
+	typeI64         = 0x7e
+	typeI32         = 0x7f
 
 	// After opPrefix.
 	lastTruncation = 7
@@ -80,6 +82,8 @@ func (r *reader) number() (n int) {
 		}
 	}
 }
+
+func (r *reader) sized() []byte { return r.take(r.number()) }
 
 func (r *reader) numbers(count int) []int {
 	numbers := make([]int, count)

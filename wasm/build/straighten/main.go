@@ -12,59 +12,58 @@
 // where its segment begins, which is what this program makes it do. Functions of any other shape are left alone.
 //
 // It also makes the module smaller to download: see simplify.go and calls.go for the code, and data.go and table.go
-// for the data.
+// for the data. With the arguments FILE PACKAGE..., it moves those packages' code to FILE: see split.go.
 package main
 
 import (
-	"encoding/binary"
 	"io"
 	"log"
 	"os"
-)
-
-const (
-	headerBytes = 8
-	codeSection = 10
-	dataSection = 11
+	"slices"
 )
 
 func main() {
-	module, err := io.ReadAll(os.Stdin)
-	if err == nil {
-		_, err = os.Stdout.Write(straightenModule(module))
-	}
-	if err != nil {
+	if err := run(os.Args[1:]); err != nil {
 		log.Fatal(err)
 	}
 }
 
+func run(args []string) error {
+	module, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return err
+	}
+	module = straightenModule(module)
+	if len(args) > 1 {
+		var rest []byte
+		module, rest = splitModule(module, args[1:])
+		if err := os.WriteFile(args[0], rest, 0o666); err != nil {
+			return err
+		}
+	}
+	_, err = os.Stdout.Write(module)
+	return err
+}
+
 func straightenModule(module []byte) []byte {
-	in := reader{module}
-	out := append([]byte(nil), in.take(headerBytes)...)
-	for len(in.rest) > 0 {
-		id := in.take(1)[0]
-		section := in.take(in.number())
+	out := slices.Clone(module[:headerBytes])
+	for id, section := range sections(module) {
 		switch id {
 		case codeSection:
 			section = straightenCode(section)
 		case dataSection:
 			section = shrinkData(section)
 		}
-		out = appendSized(append(out, id), section)
+		out = append(append(out, id), sized(section)...)
 	}
 	return out
 }
 
 func straightenCode(section []byte) []byte {
 	in := reader{section}
-	functions := in.number()
-	out := binary.AppendUvarint(nil, uint64(functions))
-	for range functions {
-		out = appendSized(out, straightenFunction(simplifyFunction(in.take(in.number()))))
+	functions := make([][]byte, in.number())
+	for i := range functions {
+		functions[i] = sized(straightenFunction(simplifyFunction(in.sized())))
 	}
-	return out
-}
-
-func appendSized(out, content []byte) []byte {
-	return append(binary.AppendUvarint(out, uint64(len(content))), content...)
+	return vector(functions)
 }
