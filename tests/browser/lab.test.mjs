@@ -33,6 +33,7 @@ test("after the master is killed in the Sentinel lab, a write succeeds on the ne
 test("the playground leads to a failover, whose messages can be read", async (t) => {
   const tab = await visit(t, "", { reducedMotion: "reduce" });
   await tab.page.getByRole("link", { name: "Kill the master" }).click();
+  await tab.view("sentinel");
   for (const caption of ["Crash.", "Subjectively down.", "Ask around."]) {
     await tab.button("Step forward").click();
     await tab.caption.getByText(caption).waitFor();
