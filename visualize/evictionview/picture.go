@@ -33,7 +33,10 @@ func (view *View) draw(f *v.Frame, p picture) verdict {
 	if !f.Narrow() {
 		row.W, rows, poolRows = row.W-poolWidth-24, 6, 8
 	}
-	exact, grid := view.exact(), mechanism.NewGrid(row, 70, rows, 5)
+	exact, grid := view.exact(), mechanism.NewGrid(row, 120, rows, 5)
+	if max(len(view.seats), view.node.Space.Len()) > grid.Len() {
+		grid = mechanism.NewGrid(row, 70, rows, 5)
+	}
 	if p.victim != nil {
 		if score, _ := view.score(p.subject); view.ranks() && score >= exact.score {
 			exact.key, exact.score = p.subject, score // of equals, the one that was taken
@@ -69,6 +72,9 @@ func (view *View) drawGauge(f *v.Frame) {
 		Explained("eviction.own-detail", mechanism.Size(own))
 	track := v.R(row.X+ownWidth+4, row.Y, row.W-ownWidth-4, row.H)
 	whole := float64(max(limit-own, data, view.usedPeak-own, 1)) * 1.12
+	if limit == 0 {
+		whole *= 4 // or it would look nearly full
+	}
 	at := func(bytes int) int { return int(float64(track.W) * float64(max(bytes, 0)) / whole) }
 	f.Panel("memory", track)
 	f.Bar("memory-fill", v.R(track.X, track.Y, at(data), track.H)).With(v.Muted)
