@@ -106,7 +106,7 @@ func TestALearnerWhoStraysCanReset(t *testing.T) {
 		t.Fatalf("the step before was not replayed: %s", got)
 	}
 	r.Click("part-2-course.run")
-	r.Expect("The text expects 4 here")
+	r.Expect("Expected 4 here")
 	r.Click("part-2-course.reset")
 	r.Click("part-2-course.run")
 	r.Click("part-4-course.check")

@@ -44,6 +44,9 @@ func (r *Runner) filter(words []string, v resp.Value) resp.Value {
 		}
 	case "sum":
 		for _, item := range v.Items {
+			if item.Kind == resp.Failure { // it is no zero
+				return item
+			}
 			n += item.Int
 		}
 	case "tally":
