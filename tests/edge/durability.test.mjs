@@ -9,7 +9,7 @@ import { startEdge, times, until } from "./harness.mjs";
 test("20 kills under write load lose no acknowledged write, and cut no request in two", async (t) => {
   const edge = await startEdge(t);
   const acknowledged = times(8, () => 0);
-  const padding = randomBytes(8000).toString("hex"); // enough for compactions to be among what is killed
+  const padding = randomBytes(30_000).toString("hex"); // enough for compactions to be among what is killed
   for (let kill = 0; kill < 20; kill++) {
     let writes = 0;
     const write = async (writer) => {
@@ -47,7 +47,7 @@ test("the log is compacted, and large values are stored in pieces", async (t) =>
   const folder = join(edge.directory, "redglass");
   const files = readdirSync(folder).filter((name) => name.endsWith(".sqlite"));
   const stored = files.reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
-  assert.ok(stored < 6 * value.length, `${stored} bytes are stored`);
+  assert.ok(stored < 14 * value.length, `${stored} bytes are stored`);
 });
 
 test("after a trap, the object goes on from storage", async (t) => {

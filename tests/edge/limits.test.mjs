@@ -6,8 +6,8 @@ import { test } from "node:test";
 import { startEdge, times } from "./harness.mjs";
 
 const MiB = 1 << 20;
-/** Leaves a quarter of the isolate's 128 MB to JavaScript. */
-const MAX_LINEAR_MEMORY = 96 * MiB;
+/** Leaves the rest of the isolate's 128 MB to JavaScript. */
+const MAX_LINEAR_MEMORY = 100 * MiB;
 
 async function assertBounded(t, edge, limit = MAX_LINEAR_MEMORY) {
   const { shards } = await edge.stats();

@@ -45,14 +45,15 @@ type Node struct {
 	rows    Rows
 	table   *chunks.Table
 	batches []*disk.Batch
-	logRows int64
+	// longestLog is the size at which the log is compacted, if it has also grown by half.
+	longestLog, logRows int64
 	// lastSweep is the Unix millisecond at which expired keys were last removed.
 	lastSweep, wakeAt int64
 }
 
 // Open loads a node from its rows.
 func Open(in Surroundings, host server.Host, settings []config.Pair) (*Node, error) {
-	n := &Node{Out: in.Out, rows: in.Rows}
+	n := &Node{Out: in.Out, rows: in.Rows, longestLog: quietLog}
 	var err error
 	if n.table, err = chunks.Open(n.ReadFile(0)); err != nil {
 		return nil, err
@@ -81,6 +82,7 @@ func Open(in Surroundings, host server.Host, settings []config.Pair) (*Node, err
 			return nil, err
 		}
 	}
+	n.longestLog = busyLog
 	return n, n.Store.LoadErr()
 }
 
@@ -125,15 +127,16 @@ func (n *Node) Settle(deliver func(*server.Conn)) error {
 	}
 }
 
-// The object loads again after every quiet spell, with its whole log in memory, so the log is kept short.
-// A row takes about as long to read as this many bytes of commands take to replay.
-const shortLog, rowWeight = 8 << 20, 512
+// A busy object compacts seldom, as that costs as much as writing every key. But it loads again after each quiet spell,
+// with its whole log in memory, so one that has just loaded does not leave a long log for the next time.
+// Rows are slow to read, and each counts as so many bytes.
+const busyLog, quietLog, rowWeight = 24 << 20, 2 << 20, 1536
 
 func (n *Node) store() ([]*server.Conn, error) {
 	if n.Store.Busy() {
 		n.logRows = 0
 	}
-	n.Store.Settings.RewriteMinSize = max(shortLog-rowWeight*n.logRows, 0)
+	n.Store.Settings.RewriteMinSize = max(n.longestLog-rowWeight*n.logRows, 0)
 	if logged, synced := n.Store.Positions(); logged-synced > bytesPerEvent {
 		n.Store.Settings.RewriteMinSize = config.NoMax // until the next event, when this one's copies are garbage
 	}

@@ -38,6 +38,16 @@ func TestTheLogStaysShortInRows(t *testing.T) {
 	}
 }
 
+func TestALongLogIsLoadedOnlyOnce(t *testing.T) {
+	h := start(t)
+	for range 5 {
+		h.do("SET k " + strings.Repeat("x", 1<<20))
+	}
+	h.expect(h.do("INFO persistence"), "aof_current_size:524")
+	h.hibernate()
+	h.expect(h.do("INFO persistence"), "aof_rewrites:1")
+}
+
 func TestWhatWouldBeLostOrUnsafeIsOff(t *testing.T) {
 	h := start(t)
 	for _, command := range []string{
