@@ -20,7 +20,8 @@ const scriptBudget = "CONFIG SET lua-instruction-limit 1000000"
 // fails, so the console is left in the world where that happened.
 type challenge struct {
 	*sitting
-	answer string
+	answer     string
+	showsSetup bool
 	// helped is how many hints were asked for. One more than there are shows the solutions.
 	helped int
 
@@ -70,8 +71,9 @@ func (c *challenge) render(p *page.Page) g.Node {
 	}
 	return g.Group{
 		markup.Render(p.Lang, c.item.Body),
-		g.If(c.item.Steps != nil, h.Details(h.Summary(p.T("interview.setup")),
-			c.studio.RenderScript(p, &studio.Script{ID: "setup", Steps: c.item.Steps}))),
+		g.If(c.item.Steps != nil, p.Button("interview.setup", func() { c.showsSetup = !c.showsSetup },
+			h.Aria("expanded", strconv.FormatBool(c.showsSetup)))),
+		h.Div(h.Class("prose"), g.If(c.showsSetup, c.studio.RenderScript(p, &studio.Script{ID: "setup", Steps: c.item.Steps}))),
 		h.Label(h.Class("answer-field"), h.Span(h.Class("muted"), p.T(label)),
 			h.Textarea(h.Class("code"), h.Rows("6"), g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"),
 				p.OnInput("answer", func(value string) { c.edit(p, value) }),
@@ -111,8 +113,11 @@ func (c *challenge) renderHelp(p *page.Page) (help g.Group) {
 func (c *challenge) renderResult(p *page.Page) g.Node {
 	switch {
 	case c.refusal != nil:
-		id, args := c.refusal.Parts()
-		return h.P(h.ID(verdictID), h.TabIndex("-1"), h.Class("wrong"), p.T(id, args...))
+		why := c.refusal.What
+		if c.refusal.Line > 0 {
+			why.ID, why.Args = c.refusal.Parts()
+		}
+		return h.P(h.ID(verdictID), h.TabIndex("-1"), h.Class("wrong"), p.Say(why))
 	case !c.attempt.HasRun():
 		return nil
 	case !c.attempt.Held():

@@ -194,8 +194,11 @@ func TestChallengesAreMarkedInThePage(t *testing.T) {
 			t.Errorf("%s is accepted", awkward)
 		}
 	}
+	v.goTo("challenges/flash-sale")
+	v.click("interview.setup")
+	v.Expect("SET stock 10")
+	try("while true do end", "lua-instruction-limit")
 	v.goTo("challenges/unlock")
-	try("while true do end", "0 of 3 goals met")
 	try("return (", "Error compiling script")
 	v.click("interview.hint", "interview.hint", "interview.hint")
 	v.Expect("Two ways to do it")

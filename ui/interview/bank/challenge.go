@@ -44,6 +44,7 @@ func (it *Item) Trial(attempt []experiment.Step) []Goal {
 }
 
 // Attempt turns an answer into the steps that come between a challenge's setup and its goals.
+// A problem with the answer as a whole is on line 0.
 func (c *Challenge) Attempt(answer string) ([]experiment.Step, *experiment.Problem) {
 	refuse := func(line int, id string, args ...any) ([]experiment.Step, *experiment.Problem) {
 		problem := experiment.Fault(line, id, args...)
@@ -51,9 +52,9 @@ func (c *Challenge) Attempt(answer string) ([]experiment.Step, *experiment.Probl
 	}
 	switch {
 	case strings.TrimSpace(answer) == "":
-		return refuse(1, "interview.no-answer")
+		return refuse(0, "interview.no-answer")
 	case len(answer) > MaxAnswerBytes:
-		return refuse(1, "interview.long-answer", MaxAnswerBytes>>10, maxCommands)
+		return refuse(0, "interview.long-answer", MaxAnswerBytes>>10, maxCommands)
 	case c.Lua:
 		return []experiment.Step{{
 			Kind: experiment.Command, Line: 1, First: 1, Last: 1, Source: "SCRIPT LOAD …",

@@ -105,8 +105,8 @@ func promotedReplica(b *builder) bool {
 		b.give("drill.replica", name, priorities[i], string(b.setUp("%s> INFO replication | slave_repl_offset", name).Text))
 	}
 	alive := slices.DeleteFunc(b.crashSome(slices.Concat(replicas, sentinels), 2), func(name string) bool { return name[0] != 'r' })
-	b.setUp("! wait 3s\n! show sentinel")
-	b.act("! crash m\n* ! wait 8s")
+	b.setUp("! wait 3s\n! show keyspace") // the Sentinel view would name the next in line
+	b.act("! show sentinel\n! crash m\n* ! wait 8s")
 	promoted := ""
 	for _, name := range alive {
 		if string(b.act("%s> ROLE | 1", name).Text) == "master" {

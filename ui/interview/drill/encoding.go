@@ -37,15 +37,17 @@ func sized(prefix string, bytes int) change {
 // near returns a number that is at most two from n.
 func (b *builder) near(n int) int { return n + pick(b, -2, -1, 0, 0, 1) }
 
-// limit returns a setting's value, which half of the time it has lowered first.
-func (b *builder) limit(setting string) int {
+// fill repeats a command about as often as a setting allows, which half of the time it has lowered first.
+func (b *builder) fill(setting, command, fact string) {
 	if b.IntN(2) == 0 {
 		lowered := 4 + b.IntN(8)
 		b.setUp("CONFIG SET %s %d", setting, lowered)
 		b.give("drill.setting", setting, lowered)
 	}
-	n, _ := strconv.Atoi(string(b.setUp("CONFIG GET %s | 2", setting).Text)) // these settings are numbers
-	return n
+	limit, _ := strconv.Atoi(string(b.setUp("CONFIG GET %s | 2", setting).Text)) // these settings are numbers
+	n := b.near(limit)
+	b.setUp("pipe %dx %s", n, command)
+	b.give(fact, n)
 }
 
 func stringCase(b *builder) (change, []string) {
@@ -62,9 +64,7 @@ func stringCase(b *builder) (change, []string) {
 
 func hashCase(b *builder) (change, []string) {
 	b.Why = text.Say("drill.why-hash")
-	n := b.near(b.limit("hash-max-listpack-entries"))
-	b.setUp("pipe %dx HSET k f$i 1", n)
-	b.give("drill.hash", n)
+	b.fill("hash-max-listpack-entries", "HSET k f$i 1", "drill.hash")
 	return pick(b, plain("HSET k new 1"), plain("HSET k new 1 newer 2"), plain("HSET k f1 2"), plain("HDEL k f1 f2"),
 		sized("HSET k f1", b.near(65))), []string{"listpack", "hashtable"}
 }
@@ -73,9 +73,7 @@ func setCase(b *builder) (change, []string) {
 	b.Why = text.Say("drill.why-set")
 	options := []string{"intset", "listpack", "hashtable"}
 	if b.IntN(2) == 0 {
-		n := b.near(b.limit("set-max-listpack-entries"))
-		b.setUp("pipe %dx SADD k m$i", n)
-		b.give("drill.word-set", n)
+		b.fill("set-max-listpack-entries", "SADD k m$i", "drill.word-set")
 		return pick(b, plain("SADD k new"), plain("SADD k m1"), plain("SADD k 7"), plain("SREM k m1 m2")), options
 	}
 	n := pick(b, 3+b.IntN(20), b.near(128), b.near(512))
@@ -87,9 +85,7 @@ func setCase(b *builder) (change, []string) {
 
 func sortedSetCase(b *builder) (change, []string) {
 	b.Why = text.Say("drill.why-zset")
-	n := b.near(b.limit("zset-max-listpack-entries"))
-	b.setUp("pipe %dx ZADD k $i m$i", n)
-	b.give("drill.zset", n)
+	b.fill("zset-max-listpack-entries", "ZADD k $i m$i", "drill.zset")
 	return pick(b, plain("ZADD k 0 new"), plain("ZADD k 99 m1"), plain("ZADD k XX 0 new"), plain("ZREM k m1"),
 		sized("ZADD k 0", b.near(65))), []string{"listpack", "skiplist"}
 }

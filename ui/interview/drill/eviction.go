@@ -28,11 +28,11 @@ func evictedKey(b *builder) bool {
 		b.setUp("! wait %ds", pause)
 	}
 	b.Given = append(b.Given, facts...)
-	b.setUp("! show eviction")
+	b.setUp("! show keyspace") // the eviction view would mark the victim
 
 	var victims []string
 	watch(b, experiment.DefaultNode, func(s eviction.Evicting) { victims = append(victims, string(s.Victim.Key)) })
-	b.act("INFO memory | used_memory | minus %d | as limit\nCONFIG SET maxmemory $limit\n* KEYS *", valueBytes/2)
+	b.act("! show eviction\nINFO memory | used_memory | minus %d | as limit\n* CONFIG SET maxmemory $limit\nKEYS *", valueBytes/2)
 	b.offer(keys, append(victims, "")[0], "drill.no-victim")
 	b.Question, b.Why = text.Say("drill.eviction-question"), text.Say("drill.why-"+policy)
 	return len(victims) <= 1
