@@ -106,16 +106,17 @@ func (l *Lesson) Verify(newRig func() experiment.Rig) (problems []experiment.Pro
 // Words returns the lesson's prose and commands as plain text, for searching.
 func (l *Lesson) Words(lang text.Lang) string {
 	words := []string{markup.Words(lang, l.Intro)}
+	var commands []string
 	for _, step := range l.Steps {
 		words = append(words, markup.Plain(lang, step.Title)+":")
 		for _, part := range step.Parts {
 			words = append(words, markup.Words(lang, part.Text), markup.Words(lang, part.After))
 			for _, s := range part.Steps {
 				if s.Kind == experiment.Command && part.Kind == Run {
-					words = append(words, s.Args[0])
+					commands = append(commands, s.Args[0])
 				}
 			}
 		}
 	}
-	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+	return strings.Join(strings.Fields(strings.Join(append(words, commands...), " ")), " ")
 }
