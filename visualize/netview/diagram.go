@@ -98,6 +98,11 @@ func (d *Diagram) linkSignals() {
 			d.Link(m.From, m.To, m.Tone, 0, Label{})
 		}
 	}
+	for _, m := range w.flying {
+		if m.Rank == Signal && w.World.IsCut(m.From, m.To) {
+			d.Link(m.From, m.To, visualize.Removed, visualize.Dashed, m.Label)
+		}
+	}
 }
 
 // Actor returns the machine that the caption is about, or nil.
@@ -205,47 +210,6 @@ func (d *Diagram) drawLinks() {
 	}
 }
 
-// drawMessages puts each where it has got to. Of those that a link holds up, only the first is shown.
-func (d *Diagram) drawMessages(picked visualize.Window, moving bool) {
-	const margin = 8 // percent of the way at each end, which keeps a dot off the boxes
-	w := d.Watcher
-	shown, held := 0, map[route]bool{}
-	for _, rank := range [...]Rank{Signal, Routine, Heartbeat} {
-		for _, m := range w.flying {
-			from, isSeated := d.seatOf(m.From)
-			to, alsoSeated := d.seatOf(m.To)
-			pair := route{m.From, m.To}
-			if m.Rank != rank || m.Kind != world.Data || !w.shows(m) || !isSeated || !alsoSeated || shown == maxDots {
-				continue
-			}
-			way, limit, tone := int(100*(w.now()-m.SentAt)/max(m.DueAt-m.SentAt, 1)), 100, m.Tone
-			if w.World.IsCut(m.From, m.To) {
-				limit = 30
-			}
-			if way >= limit {
-				if held[pair] || rank == Heartbeat && limit < 100 {
-					continue
-				}
-				way, tone, held[pair] = limit, visualize.Removed, true
-			}
-			size, lane := [...]int{6, 9, 13}[rank], 0
-			if d.isLinked(m.From, m.To) {
-				lane = laneWidth
-			}
-			spot := around(d.course(from, to, lane).at(margin+way*(100-2*margin)/100), size, size)
-			if picked == m.Window() {
-				d.Pill("picked-message", spot.Inset(-3, -3), visualize.Phrase{}).In(visualize.Visited).With(visualize.Overlay | visualize.Unmarked)
-			}
-			dot := d.Pill(visualize.ID("message", int(m.ID)), spot, visualize.Phrase{}).In(tone).With(visualize.Overlay | visualize.Unmarked)
-			dot.Shade = [...]uint8{45, 70, 100}[rank]
-			if !moving || rank == Signal {
-				dot.LeadsTo(m.Window()).Explained("net.message", m.Label.Text, Name(m.From), Name(m.To))
-			}
-			shown++
-		}
-	}
-}
-
 func (d *Diagram) drawMachines(picked visualize.Window) {
 	w := d.Watcher
 	for i, s := range d.seats {
@@ -263,7 +227,7 @@ func (d *Diagram) drawMachines(picked visualize.Window) {
 			status.Full = status.Brief
 		}
 		if status.Tone == visualize.Plain && m == w.story.Actor && w.now() < w.toldAt+afterglow {
-			status.Tone = w.story.Tone
+			status.Tone = min(w.story.Tone, visualize.Changed) // a red box is a dead one
 		}
 		box := d.Box(id, area, visualize.Literal(Name(m))).Over(status.Full).In(status.Tone).With(visualize.Bold).LeadsTo(window)
 		if m.Port == 0 {

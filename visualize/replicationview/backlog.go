@@ -137,7 +137,7 @@ func (r ring) draw(followers []follower) {
 		case age == 0:
 			bead.In(visualize.Added).Shade = 100
 		case missing > int64(b.Len()):
-			bead.In(visualize.Removed)
+			bead.In(visualize.Removed).Shade = 35
 		case int64(age*b.Size()/beads) < missing:
 			bead.In(visualize.Changed).Shade = 50
 		default:

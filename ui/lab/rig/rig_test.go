@@ -5,6 +5,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/redglass/redglass/ui/text"
@@ -20,6 +21,26 @@ func wantLegible(t *testing.T, f *visualize.Frame) {
 			t.Fatalf("%s: %v", lang.Code(), err)
 		}
 	}
+	for _, line := range f.Shapes { // links may cross one another, so Check lets them be
+		for _, box := range f.Shapes {
+			if len(line.Points) == 4 && strings.HasPrefix(box.ID, "machine-") && box.Kind == visualize.KindBox && crosses(line.Points, box.Rect) {
+				t.Fatalf("at width %d, a link along %v crosses the box at %v", f.Width, line.Points, box.Rect)
+			}
+		}
+	}
+}
+
+func crosses(curve []visualize.Point, box visualize.Rect) bool {
+	for t := 0.0; t <= 1; t += 0.02 {
+		var x, y float64
+		for i, weight := range [...]float64{(1 - t) * (1 - t) * (1 - t), 3 * (1 - t) * (1 - t) * t, 3 * (1 - t) * t * t, t * t * t} {
+			x, y = x+weight*float64(curve[i].X), y+weight*float64(curve[i].Y)
+		}
+		if box.Overlaps(visualize.R(int(x), int(y), 1, 1)) {
+			return true
+		}
+	}
+	return false
 }
 
 func TestEveryScenarioIsLegible(t *testing.T) {

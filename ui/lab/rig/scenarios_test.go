@@ -60,10 +60,11 @@ func (r *run) wantTold(ids string) {
 	}
 }
 
-func (r *run) wantInfo(node, line string) {
+// wantInfo looks for a line in the INFO of the first node.
+func (r *run) wantInfo(line string) {
 	r.Helper()
-	if info := string(r.node(node).Do("INFO", "everything").Text); !strings.Contains(info, "\n"+line+"\r") {
-		r.Fatalf("the INFO of %s lacks %s", node, line)
+	if info := string(r.Nodes()[0].Do("INFO", "everything").Text); !strings.Contains(info, "\n"+line+"\r") {
+		r.Fatalf("INFO lacks %s", line)
 	}
 }
 
@@ -112,23 +113,23 @@ func TestFirstSyncBuffersWritesBehindTheSnapshot(t *testing.T) {
 		t.Error("no write waited for the snapshot")
 	}
 	r.until(10).wantTold("net.msg-greet net.msg-replconf net.msg-psync-new replication.no-history replication.saving net.msg-snapshot replication.loaded")
-	r.wantInfo("redis-1", "sync_full:1")
+	r.wantInfo("sync_full:1")
 	r.wantConverged()
 }
 
 func TestAShortBreakNeedsNoSnapshot(t *testing.T) {
 	r := start(t, Replication, "partial", 0).until(15)
 	r.wantTold("replication.lost net.msg-psync replication.continues replication.resumed")
-	r.wantInfo("redis-1", "sync_partial_ok:1")
-	r.wantInfo("redis-1", "sync_full:2")
+	r.wantInfo("sync_partial_ok:1")
+	r.wantInfo("sync_full:2")
 	r.wantConverged()
 }
 
 func TestAnOverflowNeedsASnapshot(t *testing.T) {
 	r := start(t, Replication, "overflow", 0).until(15)
 	r.wantTold("replication.lost replication.overflowed replication.loaded")
-	r.wantInfo("redis-1", "sync_partial_err:1")
-	r.wantInfo("redis-1", "sync_full:3")
+	r.wantInfo("sync_partial_err:1")
+	r.wantInfo("sync_full:3")
 	r.wantConverged()
 }
 
@@ -187,7 +188,7 @@ func TestSplitBrainLosesWritesAndTheGuardBoundsTheLoss(t *testing.T) {
 func TestAClientLearnsFromMoved(t *testing.T) {
 	r := start(t, Cluster, "moved", 0).until(10)
 	r.wantTold("net.msg-moved net.msg-moved")
-	r.wantInfo("redis-1", "errorstat_MOVED:count=2")
+	r.wantInfo("errorstat_MOVED:count=2")
 }
 
 func TestReshardingRedirectsWithAskAndLosesNothing(t *testing.T) {

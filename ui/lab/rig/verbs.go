@@ -63,7 +63,7 @@ func verbs() []verb {
 	const removed, added, changed = visualize.Removed, visualize.Added, visualize.Changed
 	return []verb{
 		{"crash", 1, removed, always(func(a act) { a.on[0].Crash() })},
-		{"restart", 1, added, onNode(func(a act) error { return a.on[0].Restart() })},
+		{"restart", 1, added, always(act.restart)},
 		{"freeze", 1, removed, always(func(a act) { a.on[0].Freeze() })},
 		{"thaw", 1, added, always(func(a act) { a.on[0].Thaw() })},
 		{"add", 0, added, func(a act) error { return a.add(a.Text) }},
@@ -91,16 +91,6 @@ func verbs() []verb {
 
 		{Send, 1, visualize.Plain, act.send},
 		{Hangup, 1, visualize.Plain, always(act.hangUp)},
-	}
-}
-
-// onNode turns a node's own error, such as a setting that it cannot start with, into a step.
-func onNode(do func(act) error) func(act) error {
-	return func(a act) error {
-		if err := do(a); err != nil {
-			a.Tell(netview.About(a.on[0], visualize.Removed, "rig.no-start", visualize.Data([]byte(err.Error()))))
-		}
-		return nil
 	}
 }
 
@@ -145,6 +135,13 @@ func (r *Rig) carryOut(in Input) error {
 	}
 	r.World.Run(0)
 	return nil
+}
+
+// restart makes a step of the node's own error, such as a file that it cannot load.
+func (a act) restart() {
+	if err := a.on[0].Restart(); err != nil {
+		a.Tell(netview.About(a.on[0], visualize.Removed, "rig.no-start", visualize.Data([]byte(err.Error()))))
+	}
 }
 
 // delay slows every link among the machines.
