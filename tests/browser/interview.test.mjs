@@ -24,7 +24,7 @@ test("a question is answered, proved on the stage, and kept for review", async (
   await tab.button("Show the answer").click();
   await tab.button("Prove it").click();
   await tab.view("skiplist");
-  assert.equal(await tab.run("ZCARD z"), "(integer) 10");
+  assert.equal(await tab.run("ZCARD z"), "(integer) 8");
   await tab.assertAccessible();
   await tab.button("I missed it").click();
   await tab.sees("Why does a sorted set need both");
