@@ -34,11 +34,7 @@ test("the playground leads to a failover, whose messages can be read", async (t)
   const tab = await visit(t, "", { reducedMotion: "reduce" });
   await tab.page.getByRole("link", { name: "Kill the master" }).click();
   await tab.view("sentinel");
-<<<<<<< Updated upstream
-  for (const caption of ["Crash.", "Subjectively down.", "Ask around."]) {
-=======
   for (const caption of [/^Crash/, /^Subjectively down/, /^Ask around/]) {
->>>>>>> Stashed changes
     await tab.button("Step forward").click();
     await tab.caption.getByText(caption).waitFor();
   }
