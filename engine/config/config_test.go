@@ -37,7 +37,7 @@ func TestRewriteKeepsCommentsAndQuotesValues(t *testing.T) {
 	if err := f.Load([]Pair{{"OLD-SIZE", "2kb"}, {"name", "a\nport 1"}}); err != nil {
 		t.Fatal(err)
 	}
-	got := string(f.Rewrite([]byte("# mine\nold-size 1\nuser gone on\nsize 2\ninclude other.conf")))
+	got := string(f.Rewrite([]byte("# mine\nold-size 1\n\"USER\" gone on\nsize 2\ninclude other.conf")))
 	if want := "# mine\nsize 2048\nuser ana on\nuser bo off\ninclude other.conf\nname \"a\\nport 1\"\n"; got != want {
 		t.Fatalf("got\n%s", got)
 	}

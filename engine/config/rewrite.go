@@ -52,13 +52,14 @@ func (r *Registry) Rewrite(old []byte) []byte {
 }
 
 func (r *Registry) directiveOf(line []byte) string {
-	for word := range strings.FieldsSeq(strings.ToLower(string(line))) {
-		if s := r.Lookup(word); s != nil {
-			return s.Name
-		}
-		return word
+	pairs, _ := Parse(line) // a line that does not parse is kept as it is
+	if len(pairs) == 0 {
+		return ""
 	}
-	return ""
+	if s := r.Lookup(pairs[0].Name); s != nil {
+		return s.Name
+	}
+	return pairs[0].Name
 }
 
 func (s *Setting) words() []string {
