@@ -12,7 +12,10 @@ const (
 	afterPrologue = 1
 )
 
-var pushReturnAddress = []byte{opLocalGet, sp, opI32Const, 8, opI32Sub, opLocalTee, sp, opGlobalSet, globalSP, opLocalGet, sp}
+var (
+	pushReturnAddress = []byte{opLocalGet, sp, opI32Const, 8, opI32Sub, opLocalTee, sp, opGlobalSet, globalSP, opLocalGet, sp}
+	returnIfUnwinding = []byte{opIf, noResult, opI32Const, 1, opReturn, opEnd}
+)
 
 // uniformCalls makes the code around each call the same bytes everywhere, so that it compresses to almost nothing.
 // As Go writes it, two numbers differ at every call: the return address, and the depth of the branch that is taken
@@ -28,7 +31,7 @@ func uniformCalls(code []instruction) []byte {
 		case opLocalGet <= in.op && in.op <= opLocalTee && in.operand >= entry:
 			out = appendOp(out, in.op, in.operand+1)
 		case in.op == opBrIf && unwinds && in.operand == depth-1:
-			out = append(out, opIf, noResult, opI32Const, 1, opReturn, opEnd)
+			out = append(out, returnIfUnwinding...)
 		case in.isNatural() && endsWith(before, pushReturnAddress...) && (address == 0 || address>>pcBits == in.operand>>pcBits):
 			address = in.operand >> pcBits << pcBits
 			offset := in.operand - address
@@ -40,12 +43,7 @@ func uniformCalls(code []instruction) []byte {
 		default:
 			out = append(out, in.bytes...)
 		}
-		switch {
-		case opBlock <= in.op && in.op <= opIf:
-			depth++
-		case in.op == opEnd:
-			depth--
-		}
+		depth += in.nesting()
 	}
 	start := appendAll(nil, code[:2])
 	if address != 0 {

@@ -29,7 +29,7 @@ func straightenFunction(body []byte) []byte {
 	f := function{segmentOf: table.numbers(table.number() + 1), segments: tableAt - 2 - loopAt}
 	segments := appendAll(nil, code[tableAt+1:])
 	if loopAt >= 0 && code[loopAt].op == opLoop { // a function with no jumps has no loop
-		if segments = f.straightenSegments(code[tableAt+1:]); len(f.backward) == 0 {
+		if segments = f.straightenSegments(f.foldLoops(code[tableAt+1:])); len(f.backward) == 0 {
 			code[loopAt].bytes = append([]byte{opBlock}, code[loopAt].bytes[1:]...)
 		}
 	}
@@ -63,13 +63,8 @@ func (f *function) straightenSegments(code []instruction) (out []byte) {
 			panic("a branch to the loop that is not a jump")
 		default:
 			out = append(out, in.bytes...)
-			switch {
-			case opBlock <= in.op && in.op <= opIf:
-				nested++
-			case in.op == opEnd && nested > 0:
-				nested--
-			case in.op == opEnd:
-				segment++
+			if nested += in.nesting(); nested < 0 {
+				segment, nested = segment+1, 0
 			}
 		}
 		code = code[used:]

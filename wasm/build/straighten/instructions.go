@@ -158,15 +158,24 @@ func parse(b []byte) (code []instruction) {
 
 // spells returns how many instructions at the start of code make up exactly these bytes, or 0.
 func spells(code []instruction, want ...byte) (n int) {
-	for ok := true; len(want) > 0; n++ {
-		if n == len(code) {
+	for ; len(want) > 0; n++ {
+		if n == len(code) || !bytes.HasPrefix(want, code[n].bytes) {
 			return 0
 		}
-		if want, ok = bytes.CutPrefix(want, code[n].bytes); !ok {
-			return 0
-		}
+		want = want[len(code[n].bytes):]
 	}
 	return n
+}
+
+// nesting is 1 if in opens a block and -1 if it ends one.
+func (in instruction) nesting() int {
+	switch in.op {
+	case opBlock, opLoop, opIf:
+		return 1
+	case opEnd:
+		return -1
+	}
+	return 0
 }
 
 // isNatural reports whether in is an i64.const that is not negative and would fit an i32.

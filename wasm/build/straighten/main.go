@@ -9,7 +9,8 @@
 //
 // Every jump, even that of a plain if, sets pc and goes round through the table. That costs an indirect branch each
 // time, and hides the flow of control from the wasm compiler. Yet a jump forward can simply leave the block that ends
-// where its segment begins, which is what this program makes it do. Functions of any other shape are left alone.
+// where its segment begins, which is what this program makes it do. A loop without calls is never resumed, so it
+// becomes a wasm loop (loops.go). Functions of any other shape are left alone.
 //
 // It also makes the module smaller to download: see simplify.go and calls.go for the code, and data.go and table.go
 // for the data. With the arguments FILE PACKAGE..., it moves those packages' code to FILE: see split.go.

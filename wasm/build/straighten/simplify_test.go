@@ -15,7 +15,6 @@ func TestSimplifyFunction(t *testing.T) {
 		address  = func(pc int) []byte { return appendSigned([]byte{opI64Const}, 5000<<pcBits|pc) }
 		relative = func(pc byte) []byte { return []byte{opLocalGet, entry, opI64Const, pc, opI64Add} }
 		call     = []byte{opI64Store, wide, 0, opI32Const, 0, opCall, 9}
-		unwound  = []byte{opIf, noResult, opI32Const, 1, opReturn, opEnd}
 		nilCheck = []byte{opI64Eqz, opIf, noResult}
 		exit     = []byte{opUnreachable, opEnd, opI32Const, 1}
 	)
@@ -33,8 +32,8 @@ func TestSimplifyFunction(t *testing.T) {
 		"calls and nil checks": {
 			slices.Concat([]byte{opBlock, noResult}, pushReturnAddress, address(7), call, []byte{opBrIf, 0},
 				nilCheck, pushReturnAddress, address(9), call, []byte{opBrIf, 1, opEnd}, exit),
-			slices.Concat(address(0), []byte{opLocalSet, entry, opBlock, noResult}, pushReturnAddress, relative(7), call, unwound,
-				nilCheck, pushReturnAddress, relative(afterPrologue), call, unwound, []byte{opEnd}, exit),
+			slices.Concat(address(0), []byte{opLocalSet, entry, opBlock, noResult}, pushReturnAddress, relative(7), call, returnIfUnwinding,
+				nilCheck, pushReturnAddress, relative(afterPrologue), call, returnIfUnwinding, []byte{opEnd}, exit),
 		},
 	} {
 		got := simplifyFunction(slices.Concat([]byte{2, 1, typeI32, 1, typeI64}, start, c.before, []byte{opEnd}))
