@@ -3,13 +3,27 @@
 import { launch } from "../support/browser.mjs";
 
 const { url, rounds } = JSON.parse(process.argv[2]);
-const visits = { bytes: [], paint: [], reply: [] };
+const visits = { needed: [], whole: [], paint: [], reply: [] };
+
+async function brotliBytes(files) {
+  let bytes = 0;
+  for (const file of files) {
+    const { headers } = await fetch(file, { method: "HEAD", headers: { "Accept-Encoding": "br" } });
+    bytes += Number(headers.get("Content-Length"));
+  }
+  return bytes;
+}
+
 const browser = await launch();
 try {
   for (let round = 0; round < rounds; round++) {
     const context = await browser.newContext();
-    const files = new Set();
-    context.on("request", (request) => files.add(request.url()));
+    const [needed, whole] = [new Set(), new Set()];
+    context.on("request", (request) => {
+      const [file] = request.url().split("#");
+      whole.add(file);
+      if (!request.serviceWorker()) needed.add(file);
+    });
     const page = await context.newPage();
     await page.goto(url, { waitUntil: "commit" });
     await page.waitForFunction(() => document.documentElement?.hasAttribute("data-ready"));
@@ -21,12 +35,9 @@ try {
     );
     visits.reply.push(await answered.jsonValue());
     visits.paint.push(await page.evaluate(() => performance.getEntriesByName("first-contentful-paint")[0].startTime));
-    let bytes = 0;
-    for (const file of files) {
-      const { headers } = await fetch(file, { method: "HEAD", headers: { "Accept-Encoding": "br" } });
-      bytes += Number(headers.get("Content-Length"));
-    }
-    visits.bytes.push(bytes);
+    await page.evaluate(async () => void (await navigator.serviceWorker.ready)); // it has kept the whole site
+    visits.needed.push(await brotliBytes(needed));
+    visits.whole.push(await brotliBytes(whole));
     await context.close();
   }
 } finally {

@@ -41,8 +41,9 @@ func BenchmarkFirstVisit(b *testing.B) {
 	site := servers.Program(func() ([]string, error) { return []string{"dist/redglass", "serve"}, nil })
 	process := site.Run(b, servers.Root(), "--port", port)
 	process.AwaitPort(b, port)
-	visit := runScript[struct{ Bytes, Paint, Reply []float64 }](b, "visit.mjs", map[string]any{"url": "http://" + process.Addr, "rounds": *rounds})
-	newTable(b, "First visit in Chromium, over loopback", "", "limit", "under each limit").add("download with Brotli, KB", median(visit.Bytes)/1000, 2000)
+	visit := runScript[struct{ Needed, Whole, Paint, Reply []float64 }](b, "visit.mjs", map[string]any{"url": "http://" + process.Addr, "rounds": *rounds})
+	newTable(b, "First visit in Chromium, over loopback", "", "limit", "under each limit").add("Brotli KB to first reply", median(visit.Needed)/1000, 2000)
+	new(table).add("with the offline copy, KB", median(visit.Whole)/1000, 2000)
 	fmt.Printf("%-28s %14.1f\n", "frame painted, ms", median(visit.Paint))
 	new(table).add("first reply, ms", median(visit.Reply), 1000)
 }
