@@ -64,7 +64,11 @@ function receive({ seen, messages, crash, incomplete }: FromWorker): void {
 }
 
 const effects: Record<string, (first: string, second: string, seen: number) => void> = {
-  ready: () => root.setAttribute("data-ready", ""),
+  ready() {
+    root.setAttribute("data-ready", "");
+    // Any sooner, and keeping the site for offline use would hold up the first reply.
+    navigator.serviceWorker?.register("offline.js").catch(console.warn);
+  },
   record: writeRecord,
   fault: (cause) => console.error(cause),
   go: (fragment) => location.assign(fragment),
@@ -126,7 +130,6 @@ try {
   addEventListener("resize", () => send(...measure()));
   calm.onchange = () => send(["calm", String(calm.matches)]);
   start("");
-  navigator.serviceWorker?.register("offline.js").catch(console.warn);
 } catch (error) {
   fail(describe(error));
 }
