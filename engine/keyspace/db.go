@@ -51,7 +51,7 @@ func (db *DB) Open(e *Entry) {
 	if snapshot := db.space.snapshot; snapshot != nil {
 		snapshot.saveOnce(db, e, true)
 	}
-	db.valueBytes -= e.Value.Footprint()
+	db.valueBytes -= e.Value.Allocated()
 	db.markOpen(e)
 }
 
@@ -95,7 +95,7 @@ func (db *DB) Delete(key []byte) *Entry {
 // settle closes an open entry. Filing a hash's deadline here covers every way in which one can come to be under a key.
 func (db *DB) settle(e *Entry) {
 	e.Value.Flags &^= open
-	db.valueBytes += e.Value.Footprint()
+	db.valueBytes += e.Value.Allocated()
 	var deadline int64
 	if e.Value.Type() == object.TypeHash {
 		deadline = e.Value.Hash().NextDeadline()

@@ -87,7 +87,7 @@ func (s *Space) Footprint() int {
 	}
 	for _, o := range s.opened {
 		if o.entry.Value.Flags&open != 0 {
-			bytes += o.entry.Value.Footprint()
+			bytes += o.entry.Value.Allocated()
 		}
 	}
 	return bytes
@@ -106,7 +106,7 @@ func (s *Space) Check() error {
 func (db *DB) checkValues() error {
 	valueBytes, deadlines := 0, 0
 	for e := range db.Keys.All() {
-		valueBytes += e.Value.Footprint()
+		valueBytes += e.Value.Allocated()
 		if IsVolatile(e) != (db.Expires.Peek(e.Key.Bytes()) != nil) {
 			return fmt.Errorf("key %q disagrees with the expiry table", e.Key)
 		}

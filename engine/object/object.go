@@ -62,12 +62,25 @@ func (o *Object) Encoding() string {
 	return o.Collection().Encoding()
 }
 
-// Footprint returns the bytes that Redis would allocate for the value and its header.
+// Footprint returns the bytes that MEMORY USAGE reckons for the value and its header.
 func (o *Object) Footprint() int {
 	if o.Type() == TypeString {
 		return o.stringFootprint()
 	}
 	return HeaderFootprint + o.Collection().Footprint()
+}
+
+// Allocated returns the bytes that the value adds to used_memory. Redis's two figures disagree for two types.
+func (o *Object) Allocated() int {
+	switch o.Type() {
+	case TypeString:
+		return o.stringFootprint()
+	case TypeSet:
+		return o.Footprint() - o.Set().overcount()
+	case TypeStream:
+		return o.Footprint() - o.Stream().Overcount()
+	}
+	return o.Footprint()
 }
 
 func wrap[T any](t Type, value *T) Object {

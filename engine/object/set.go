@@ -95,6 +95,18 @@ func (s *Set) Footprint() int {
 	return s.ints.Footprint()
 }
 
+// overcount is by how much Footprint exceeds what Redis allocates. MEMORY USAGE prices a whole entry for each member,
+// but the last member of a chain has none, and the others have a short one.
+func (s *Set) overcount() int {
+	if s.table == nil || s.table.Len() == 0 {
+		return 0
+	}
+	const shortEntry = 16
+	n := s.table.Len()
+	notLast := 3 * n * n / (6*s.table.Buckets() + 2*n) // about what a uniform hash gives
+	return n*dict.EntryFootprint - notLast*shortEntry
+}
+
 // Contains reports whether member is in s, which may be nil.
 func (s *Set) Contains(member []byte) (found bool) {
 	switch {

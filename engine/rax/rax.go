@@ -21,6 +21,9 @@ import (
 const (
 	nodeFootprint = 244
 	keyFootprint  = 16
+
+	// NodeOvercount is how much of that, for each node, Redis never allocates. It was fitted to used_memory.
+	NodeOvercount = 230
 )
 
 type node[V any] struct {

@@ -10,7 +10,7 @@ import (
 
 // Check returns an error if an invariant of the package comment is broken.
 func (s *Stream) Check() (err error) {
-	footprint := headerFootprint + s.nodes.Footprint()
+	footprint, treeNodes := headerFootprint+s.nodes.Footprint(), s.nodes.Nodes()
 	s.quietly(func() {
 		err = errors.Join(s.nodes.Check(), s.checkEntries())
 		for n := range s.nodes.All() {
@@ -20,6 +20,10 @@ func (s *Stream) Check() (err error) {
 	for g := range s.Groups() {
 		err = errors.Join(err, g.Check())
 		footprint += g.footprint()
+		treeNodes += g.treeNodes()
+	}
+	if err == nil && treeNodes != s.treeNodes {
+		return fmt.Errorf("stream: it has %d tree nodes but %d are counted", treeNodes, s.treeNodes)
 	}
 	if err == nil && footprint != s.footprint {
 		return fmt.Errorf("stream: it takes %d bytes but %d are counted", footprint, s.footprint)

@@ -108,6 +108,7 @@ func (s *Stream) CreateGroup(name []byte, lastID ID, entriesRead int64) *Group {
 	g := &Group{bytes.Clone(name), lastID, entriesRead, s, rax.New[*Pending](nil), rax.New[*Consumer](nil)}
 	s.groups.Put(name, g)
 	s.footprint += g.footprint()
+	s.treeNodes += g.treeNodes()
 	if s.hook.On() {
 		s.hook.Emit(GroupCreated{s, g})
 	}
@@ -121,12 +122,21 @@ func (s *Stream) DestroyGroup(g *Group) {
 	}
 	s.groups.Delete(g.Name)
 	s.footprint -= g.footprint()
+	s.treeNodes -= g.treeNodes()
 }
 
 func (g *Group) footprint() int {
 	total := groupFootprint + g.pending.Footprint() + g.pending.Len()*pendingFootprint
 	for c := range g.Consumers() {
 		total += c.footprint()
+	}
+	return total
+}
+
+func (g *Group) treeNodes() int {
+	total := g.pending.Nodes()
+	for c := range g.Consumers() {
+		total += c.pending.Nodes()
 	}
 	return total
 }
@@ -162,6 +172,7 @@ func (g *Group) CreateConsumer(name []byte, now int64) *Consumer {
 	s, c := g.stream, &Consumer{bytes.Clone(name), now, Never, rax.New[*Pending](nil)}
 	g.consumers.Put(name, c)
 	s.footprint += c.footprint()
+	s.treeNodes += c.pending.Nodes()
 	if s.hook.On() {
 		s.hook.Emit(ConsumerCreated{s, g, c})
 	}
@@ -179,6 +190,7 @@ func (g *Group) DeleteConsumer(c *Consumer) {
 	}
 	g.consumers.Delete(c.Name)
 	s.footprint -= c.footprint() + c.pending.Len()*pendingFootprint
+	s.treeNodes -= c.pending.Nodes()
 }
 
 // Deliver moves the group on to id, the next live entry after its LastID. Unless noAck, c then holds it as pending.

@@ -45,13 +45,14 @@ type Stream struct {
 	groups     *rax.Tree[*Group]
 
 	footprint int
+	treeNodes int // of all its radix trees
 	hook      *trace.Hook
 }
 
 // New returns an empty Stream. Its tree of nodes emits steps; its listpacks and its other trees do not.
 func New(hook *trace.Hook) *Stream {
 	s := &Stream{nodes: rax.New[*Node](hook), groups: rax.New[*Group](nil), hook: hook}
-	s.footprint = headerFootprint + s.nodes.Footprint()
+	s.footprint, s.treeNodes = headerFootprint+s.nodes.Footprint(), s.nodes.Nodes()
 	return s
 }
 
@@ -67,6 +68,9 @@ func (s *Stream) Encoding() string { return "stream" }
 // Footprint returns the bytes that MEMORY USAGE reckons.
 func (s *Stream) Footprint() int { return s.footprint }
 
+// Overcount returns by how much Footprint exceeds what Redis allocates: it prices each tree node far too high.
+func (s *Stream) Overcount() int { return s.treeNodes * rax.NodeOvercount }
+
 // Tree returns the tree of nodes. It must not be changed.
 func (s *Stream) Tree() *rax.Tree[*Node] { return s.nodes }
 
@@ -75,15 +79,17 @@ func (s *Stream) Head() *Node { return s.head }
 
 // put and remove change one of the stream's trees and keep the footprint up to date.
 func put[V any](s *Stream, tree *rax.Tree[V], key []byte, value V) {
-	before := tree.Footprint()
+	before, nodes := tree.Footprint(), tree.Nodes()
 	tree.Put(key, value)
 	s.footprint += tree.Footprint() - before
+	s.treeNodes += tree.Nodes() - nodes
 }
 
 func remove[V any](s *Stream, tree *rax.Tree[V], key []byte) (value V, found bool) {
-	before := tree.Footprint()
+	before, nodes := tree.Footprint(), tree.Nodes()
 	value, found = tree.Delete(key)
 	s.footprint += tree.Footprint() - before
+	s.treeNodes += tree.Nodes() - nodes
 	return value, found
 }
 
