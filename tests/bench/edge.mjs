@@ -19,7 +19,8 @@ function request() {
   return Buffer.from(`${head.join("\r\n")}\r\nContent-Length: ${body.length}\r\n\r\n${body}`);
 }
 
-const requests = times(1000, request);
+// Each key gets many values. SQLite writes nothing when a row is replaced by the same bytes.
+const requests = times((10 * KEYS) / batch, request);
 
 /** Uses bare sockets, since fetch would take more time than the server does. */
 async function rate(edge) {
