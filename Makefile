@@ -52,8 +52,8 @@ format: $(NODE_MODULES)
 	npx biome check --write .
 
 # make bench [ROWS='Native|Library'] [CASES=REGEXP].
-ALL_ROWS := Library|RawInNode|RawInChromium|Native|Miniredis|Memory|Hooks|Persistence|Edge|FirstVisit|Stage|LongRun
-bench: library worker $(if $(ROWS),$(if $(findstring Visit,$(ROWS))$(findstring Stage,$(ROWS))$(findstring LongRun,$(ROWS)),binary),binary)
+ALL_ROWS := Library|RawInNode|RawInChromium|Native|Miniredis|Memory|Hooks|Persistence|Edge|FirstVisit|Reopen|Stage|LongRun
+bench: build
 	cd tests/bench && go test -timeout 0 -benchtime 1x -bench '$(or $(ROWS),$(ALL_ROWS))' -cases '$(CASES)'
 
 # Scores the native server with Redis's own tests: make tcl SUITE=FOLDER [UNITS="unit/expire ..."]

@@ -47,3 +47,11 @@ func BenchmarkFirstVisit(b *testing.B) {
 	fmt.Printf("%-28s %14.1f\n", "frame painted, ms", median(visit.Paint))
 	new(table).add("first reply, ms", median(visit.Reply), 1000)
 }
+
+func BenchmarkReopen(b *testing.B) {
+	newTable(b, "Reloading the playground with stored keys, until it takes commands", "ms", "limit", "under each limit")
+	for _, keys := range []int{100_000, 1_000_000} {
+		times := runScript[[]float64](b, "reopen.mjs", map[string]any{"keys": keys, "rounds": *rounds})
+		new(table).add(fmt.Sprint(keys, " keys"), median(times), float64(keys)/100)
+	}
+}
