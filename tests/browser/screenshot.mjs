@@ -16,9 +16,9 @@ try {
   await tab.page.getByRole("combobox").selectOption({ label: "ZADD board 70 gus" });
   await tab.sees(/^step 1 of \d\d/);
   while (!(await tab.caption.textContent()).startsWith("Link")) {
-    const position = await tab.page.locator(".position").textContent();
+    const position = await tab.page.locator(".position:not(.brief)").textContent();
     await tab.button("Step forward").click();
-    await tab.page.locator(".position", { hasNotText: position }).waitFor();
+    await tab.page.locator(".position:not(.brief)", { hasNotText: position }).waitFor();
   }
   await tab.input.fill("ZRANK board ");
   await tab.sees("member [WITHSCORE]");
