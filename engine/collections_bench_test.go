@@ -23,21 +23,26 @@ func BenchmarkListsAndHashes(b *testing.B) {
 		} {
 			b.Run(strconv.Itoa(size)+"/"+commands, func(b *testing.B) {
 				n, session := filled(b, 1, size)
-				var request []byte
-				for command := range strings.SplitSeq(commands, ";") {
-					request = resp.AppendCommand(request, strings.Fields(command)...)
-				}
-				b.ReportAllocs()
-				for b.Loop() {
-					session.Feed(request)
-					n.Release()
-					if reply := session.Unsent(); len(reply) == 0 || reply[0] == '-' {
-						b.Fatalf("the reply is %q", reply)
-					}
-					session.Sent(len(session.Unsent()))
-				}
+				repeat(b, n, session, commands)
 			})
 		}
+	}
+}
+
+// repeat times commands that are separated by semicolons.
+func repeat(b *testing.B, n *engine.Node, session *engine.Session, commands string) {
+	var request []byte
+	for command := range strings.SplitSeq(commands, ";") {
+		request = resp.AppendCommand(request, strings.Fields(command)...)
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		session.Feed(request)
+		n.Release()
+		if reply := session.Unsent(); len(reply) == 0 || reply[0] == '-' {
+			b.Fatalf("the reply is %q", reply)
+		}
+		session.Sent(len(session.Unsent()))
 	}
 }
 

@@ -2,11 +2,9 @@ package engine_test
 
 import (
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/redglass/redglass/engine"
-	"github.com/redglass/redglass/engine/resp"
 )
 
 // BenchmarkStreamsAndSketches times stream, HyperLogLog, bitmap and Bloom filter commands on small and large values.
@@ -35,16 +33,7 @@ func BenchmarkStreamsAndSketches(b *testing.B) {
 				}
 				session.Do("XGROUP", "CREATE", "s", "g", "$")
 				session.Do("SETBIT", "b", strconv.Itoa(8*size), "1")
-				var request []byte
-				for command := range strings.SplitSeq(commands, ";") {
-					request = resp.AppendCommand(request, strings.Fields(command)...)
-				}
-				b.ReportAllocs()
-				for b.Loop() {
-					session.Feed(request)
-					n.Release()
-					session.Sent(len(session.Unsent()))
-				}
+				repeat(b, n, session, commands)
 			})
 		}
 	}

@@ -80,15 +80,6 @@ func (n *Node) masterFields() fieldList {
 	return fieldList{int(count), pos}
 }
 
-// MasterFields yields the fields of the master entry.
-func (n *Node) MasterFields() iter.Seq[listpack.Value] {
-	return func(yield func(listpack.Value) bool) {
-		for fields := n.masterFields(); fields.count > 0 && yield(n.pack.Get(fields.pos)); fields.count-- {
-			fields.pos = n.pack.Next(fields.pos)
-		}
-	}
-}
-
 func newNode(master ID, pairs [][]byte, room, reserved int) *Node {
 	n := &Node{master: master, pack: listpack.WithRoom(min(room, reserved), nil), reserved: reserved}
 	n.pack.Append(listpack.Int(0), listpack.Int(0), listpack.Int(int64(len(pairs)/2)))
