@@ -19,6 +19,7 @@ func BenchmarkFiles(b *testing.B) {
 		{"hashes", "HSET hash:%[2]d field:%[1]d value:%[1]d", 20},
 		{"hash", "HSET hash:%[2]d field:%[1]d value:%[1]d", elements},
 		{"sets", "SADD set:%[2]d member:%[1]d", 20},
+		{"intsets", "SADD set:%[2]d %[1]d", 100},
 		{"zsets", "ZADD zset:%[2]d %[1]d member:%[1]d", 20},
 		{"zset", "ZADD zset:%[2]d %[1]d member:%[1]d", elements},
 		{"stream", "XADD stream:%[2]d %[1]d-1 sensor %[1]d", elements},

@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -20,8 +21,13 @@ import (
 	"github.com/redglass/redglass/engine/server"
 )
 
+// heapFloor is how much garbage may gather however little data there is. Go's own floor is 4 MiB, at which a small
+// database with large values spends most of its time collecting.
+const heapFloor = 32 << 20
+
 // Run takes redis-server's arguments and serves until it is shut down.
 func Run(args []string) error {
+	defer runtime.KeepAlive(make([]byte, heapFloor)) // the collector counts it, but its pages are never touched
 	conf, err := parseArguments(args, os.Stdin)
 	if err != nil {
 		return err
