@@ -44,7 +44,7 @@ type Listpack struct {
 // New returns an empty Listpack.
 func New(hook *trace.Hook) Listpack { return WithRoom(EmptySize, hook) }
 
-// WithRoom returns an empty Listpack that can grow to size bytes without moving.
+// WithRoom returns an empty Listpack that can grow to size bytes without moving, unless that is tiny.
 func WithRoom(size int, hook *trace.Hook) Listpack {
 	lp := Listpack{hook: hook}
 	lp.allocate(max(size, EmptySize))

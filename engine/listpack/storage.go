@@ -17,7 +17,13 @@ import (
 //	             ^ start
 //
 // Allocations have the sizes that Redis's allocator uses, all of which are 4, 5, 6 or 7 times a power of two.
-const classBits = 2
+//
+// A tiny listpack that fills its allocation does without that byte, which would cost it a size class. Its address is
+// then even.
+const (
+	classBits = 2
+	tinySize  = keptSlack // so it never has room to give back, and need not know how much it has
+)
 
 // Bytes returns the whole encoding, not a copy.
 func (lp *Listpack) Bytes() []byte { return lp.prefix(lp.Size()) }
@@ -34,12 +40,20 @@ func (lp *Listpack) Size() int {
 
 // room returns the size that lp can grow to without moving.
 func (lp *Listpack) room() int {
+	if uintptr(unsafe.Pointer(lp.start))%2 == 0 {
+		return jemalloc.Size(lp.Size())
+	}
 	class := int(*(*byte)(unsafe.Add(unsafe.Pointer(lp.start), -1)))
 	return (1<<classBits|class&(1<<classBits-1))<<(class>>classBits) - 1
 }
 
 // allocate points lp at new memory with at least the given room, and returns that for the caller to fill.
 func (lp *Listpack) allocate(room int) []byte {
+	if room <= tinySize && room == jemalloc.Size(room) {
+		block := make([]byte, room)
+		lp.start = &block[0]
+		return block
+	}
 	block := make([]byte, jemalloc.Size(1+room))
 	shift := bits.Len(uint(len(block))) - 1 - classBits
 	block[0] = byte(shift<<classBits | len(block)>>shift&(1<<classBits-1))

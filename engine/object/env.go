@@ -15,6 +15,8 @@ type Env struct {
 	Quicklists quicklist.Env
 	// UnshareIntegers is set while eviction needs each value to have a header of its own.
 	UnshareIntegers bool
+
+	small smallRests
 }
 
 // Limits are the settings that decide encodings.
@@ -32,7 +34,7 @@ type Limits struct {
 // NewEnv returns an Env with Redis's default limits, whose hash seed and random draws all follow from seed.
 func NewEnv(seed [32]byte) *Env {
 	random := rand.New(rand.NewChaCha8(seed))
-	return &Env{
+	env := &Env{
 		Env: dict.Env{Seed: dict.Seed{random.Uint64(), random.Uint64()}, Rand: random, Trace: new(trace.Hook)},
 		Limits: Limits{
 			HashListpackEntries: 512, HashListpackValue: 64,
@@ -43,4 +45,6 @@ func NewEnv(seed [32]byte) *Env {
 			HLLSparseBytes: 3000,
 		},
 	}
+	env.small = smallRestsOf(env)
+	return env
 }

@@ -19,10 +19,8 @@ const (
 // Once a field gets a deadline, the listpack becomes a "listpackex": each value is followed by its deadline or 0, and
 // the fields are kept in the order in which they expire. A Hash only stores deadlines. It does not know the time.
 type Hash struct {
-	env  *Env
 	pack listpack.Listpack
-	// extra is nil for a plain listpack, and empty for a listpackex. Keeping it apart makes a small hash four words.
-	extra *hashTable
+	*hashRest
 }
 
 type hashTable struct {
@@ -39,12 +37,12 @@ type Field struct {
 }
 
 // NewHash returns an empty Hash.
-func NewHash(env *Env) *Hash { return &Hash{env: env, pack: listpack.New(env.Trace)} }
+func NewHash(env *Env) *Hash { return &Hash{listpack.New(env.Trace), &env.small.hash} }
 
 // AdoptHash returns a Hash that takes over a listpack of fields and values from [listpack.Load].
 // It is an error if a field repeats or lacks its value.
 func AdoptHash(env *Env, pack listpack.Listpack) (*Hash, error) {
-	h := &Hash{env: env, pack: pack}
+	h := &Hash{pack, &env.small.hash}
 	if err := h.checkPairs(); err != nil {
 		return nil, err
 	}
@@ -124,9 +122,9 @@ func (h *Hash) Footprint() int {
 // Clone returns a copy in the same encoding.
 func (h *Hash) Clone() *Hash {
 	if !h.isTable() {
-		return &Hash{env: h.env, pack: h.pack.Clone(), extra: h.extra}
+		return &Hash{h.pack.Clone(), h.hashRest}
 	}
-	return &Hash{env: h.env, extra: h.copyToTable(h.Len())}
+	return &Hash{hashRest: &hashRest{h.env, h.copyToTable(h.Len())}}
 }
 
 // Get returns the field with the given name. A nil Hash has none.
@@ -275,7 +273,7 @@ func (h *Hash) limitSize(longest, added int) {
 
 func (h *Hash) convert(setting string, limit, reached, room int) {
 	c := Conversion{Value: h, From: h.Encoding(), To: "hashtable", Setting: setting, Limit: limit, Reached: reached}
-	h.env.convert(c, func() { *h = Hash{env: h.env, extra: h.copyToTable(max(room, h.Len()))} })
+	h.env.convert(c, func() { *h = Hash{hashRest: &hashRest{h.env, h.copyToTable(max(room, h.Len()))}} })
 }
 
 func (h *Hash) copyToTable(room int) *hashTable {

@@ -65,7 +65,7 @@ func (h *Hash) AllowDeadlines() {
 		for f := range h.All {
 			timed.Append(f.Name, f.Value, listpack.Int(0))
 		}
-		h.pack, h.extra = timed, new(hashTable)
+		*h = Hash{timed, &h.env.small.timedHash}
 	})
 }
 

@@ -12,13 +12,12 @@ const listSizeSetting = "list-max-listpack-size"
 //
 // Indexes count from 0 at the head and must be in range. An element passed in must not point into the same list.
 type List struct {
-	env   *Env
-	pack  listpack.Listpack
-	quick *quicklist.Quicklist
+	pack listpack.Listpack
+	*listRest
 }
 
 // NewList returns an empty List.
-func NewList(env *Env) *List { return &List{env: env, pack: listpack.New(env.Trace)} }
+func NewList(env *Env) *List { return &List{listpack.New(env.Trace), &env.small.list} }
 
 // NewQuicklist returns an empty quicklist with the current settings, for a loader to fill and pass to [AdoptList].
 func NewQuicklist(env *Env) *quicklist.Quicklist {
@@ -28,7 +27,7 @@ func NewQuicklist(env *Env) *quicklist.Quicklist {
 
 // AdoptList returns a List that takes over q, as a listpack if q is a single node within the limit.
 func AdoptList(env *Env, q *quicklist.Quicklist) *List {
-	l := &List{env: env, quick: q}
+	l := &List{listRest: &listRest{env, q}}
 	if l.fitsListpack(1) {
 		l.unchain()
 	}
@@ -92,9 +91,9 @@ func (l *List) Check() error {
 // Clone returns a copy in the same encoding.
 func (l *List) Clone() *List {
 	if l.quick != nil {
-		return &List{env: l.env, quick: l.quick.Clone()}
+		return &List{listRest: &listRest{l.env, l.quick.Clone()}}
 	}
-	return &List{env: l.env, pack: l.pack.Clone()}
+	return &List{l.pack.Clone(), l.listRest}
 }
 
 // Peek returns the element at one end.
@@ -201,10 +200,11 @@ func (l *List) Reserve(elements ...[]byte) {
 		return
 	}
 	l.env.convert(l.conversion("quicklist", size, count), func() {
-		if l.quick = NewQuicklist(l.env); l.pack.Len() > 0 {
-			l.quick.AppendListpack(l.pack)
+		quick := NewQuicklist(l.env)
+		if l.pack.Len() > 0 {
+			quick.AppendListpack(l.pack)
 		}
-		l.pack = listpack.Listpack{}
+		*l = List{listRest: &listRest{l.env, quick}}
 	})
 }
 
@@ -221,7 +221,7 @@ func (l *List) fitsListpack(times int) bool {
 	return l.quick.NodeCount() == 1 && !n.Plain() && l.env.listFill().Covers(times*n.Size(), times*n.Len())
 }
 
-func (l *List) unchain() { l.pack, l.quick = *l.quick.Head().Listpack(), nil }
+func (l *List) unchain() { *l = List{*l.quick.Head().Listpack(), &l.env.small.list} }
 
 // conversion gives the limit and what was reached both in elements, or else both in bytes.
 func (l *List) conversion(to string, size, count int) Conversion {

@@ -3,6 +3,7 @@ package object
 import (
 	"errors"
 	"iter"
+	"unsafe"
 
 	"github.com/redglass/redglass/engine/dict"
 	"github.com/redglass/redglass/engine/intset"
@@ -15,11 +16,14 @@ var errRepeatedMember = errors.New("a member is repeated")
 // A Set is an intset while it holds a few integers, a listpack while it holds a few short strings, and otherwise
 // a table without values. Exactly one of the three is present, and removing members never changes which.
 type Set struct {
-	env    *Env
-	ints   intset.Set
-	packed *listpack.Listpack
-	table  *dict.Dict[struct{}]
+	// packed also lends its first word to the intset, which is one pointer.
+	packed listpack.Listpack
+	*setRest
 }
+
+func (s *Set) ints() *intset.Set { return (*intset.Set)(unsafe.Pointer(&s.packed)) }
+
+func (s *Set) isListpack() bool { return s.table == nil && !s.isIntset }
 
 // NewSet returns an empty Set in the encoding that suits count members, which may be integers.
 func NewSet(env *Env, count int, integers bool) *Set {
@@ -29,16 +33,24 @@ func NewSet(env *Env, count int, integers bool) *Set {
 	case count <= env.Limits.SetListpackEntries:
 		return SetOfListpack(env, listpack.New(env.Trace))
 	}
-	s := &Set{env: env, table: dict.New[struct{}](&env.Env)}
+	s := setOfTable(env, dict.New[struct{}](&env.Env))
 	s.table.Reserve(count)
 	return s
 }
 
+func setOfTable(env *Env, table *dict.Dict[struct{}]) *Set {
+	return &Set{setRest: &setRest{env: env, table: table}}
+}
+
 // SetOfIntset returns a Set that takes over ints. See [Set.Reserve] for one that may be over the limits.
-func SetOfIntset(env *Env, ints intset.Set) *Set { return &Set{env: env, ints: ints} }
+func SetOfIntset(env *Env, ints intset.Set) *Set {
+	s := &Set{setRest: &env.small.intset}
+	*s.ints() = ints
+	return s
+}
 
 // SetOfListpack returns a Set that takes over packed. Its entries must be distinct.
-func SetOfListpack(env *Env, packed listpack.Listpack) *Set { return &Set{env: env, packed: &packed} }
+func SetOfListpack(env *Env, packed listpack.Listpack) *Set { return &Set{packed, &env.small.set} }
 
 // FromSet wraps s.
 func FromSet(s *Set) Object { return wrap(TypeSet, s) }
@@ -48,14 +60,19 @@ func (o *Object) Set() *Set { return unwrap[Set](TypeSet, o) }
 
 // Intset returns the intset that holds the members, or nil.
 func (s *Set) Intset() *intset.Set {
-	if s.ints.IsZero() {
+	if !s.isIntset {
 		return nil
 	}
-	return &s.ints
+	return s.ints()
 }
 
 // Listpack returns the listpack that holds the members, or nil.
-func (s *Set) Listpack() *listpack.Listpack { return s.packed }
+func (s *Set) Listpack() *listpack.Listpack {
+	if !s.isListpack() {
+		return nil
+	}
+	return &s.packed
+}
 
 // Table returns the table that holds the members, or nil.
 func (s *Set) Table() *dict.Dict[struct{}] { return s.table }
@@ -65,7 +82,7 @@ func (s *Set) Encoding() string {
 	switch {
 	case s.table != nil:
 		return "hashtable"
-	case s.packed != nil:
+	case s.isListpack():
 		return "listpack"
 	}
 	return "intset"
@@ -78,10 +95,10 @@ func (s *Set) Len() int {
 		return 0
 	case s.table != nil:
 		return s.table.Len()
-	case s.packed != nil:
+	case s.isListpack():
 		return s.packed.Len()
 	}
-	return s.ints.Len()
+	return s.ints().Len()
 }
 
 // Footprint implements [Collection].
@@ -89,10 +106,10 @@ func (s *Set) Footprint() int {
 	switch {
 	case s.table != nil:
 		return s.table.Footprint()
-	case s.packed != nil:
+	case s.isListpack():
 		return s.packed.Footprint()
 	}
-	return s.ints.Footprint()
+	return s.ints().Footprint()
 }
 
 // overcount is by how much Footprint exceeds what Redis allocates. MEMORY USAGE prices a whole entry for each member,
@@ -114,31 +131,31 @@ func (s *Set) Contains(member []byte) (found bool) {
 		return false
 	case s.table != nil:
 		return s.table.Find(member) != nil
-	case s.packed != nil:
+	case s.isListpack():
 		return s.packed.Find(s.packed.First(), member, 0) != listpack.None
 	}
 	if n, ok := number.ParseInt(member); ok {
-		_, found = s.ints.Search(n, s.env.Trace)
+		_, found = s.ints().Search(n, s.env.Trace)
 	}
 	return found
 }
 
 // Add inserts member and reports whether it was new.
 func (s *Set) Add(member []byte) bool {
-	if !s.ints.IsZero() {
+	if s.isIntset {
 		if n, ok := number.ParseInt(member); ok {
-			added := s.ints.Add(n, s.env.Trace)
-			s.Reserve(s.ints.Len())
+			added := s.ints().Add(n, s.env.Trace)
+			s.Reserve(s.ints().Len())
 			return added
 		}
 		s.admit(member)
-	} else if s.packed != nil {
+	} else if s.isListpack() {
 		if s.Contains(member) {
 			return false
 		}
 		s.admit(member)
 	}
-	if s.packed != nil {
+	if s.isListpack() {
 		s.packed.Append(listpack.ValueOf(member))
 		return true
 	}
@@ -149,39 +166,39 @@ func (s *Set) Add(member []byte) bool {
 // admit converts a small set, if need be, to the encoding that takes one more string.
 func (s *Set) admit(member []byte) {
 	limits, count, longest := &s.env.Limits, s.Len()+1, len(member)
-	if s.packed == nil && count > 1 {
+	if s.isIntset && count > 1 {
 		var digits listpack.Scratch
-		longest = max(longest, len(listpack.Int(s.ints.At(0)).Bytes(&digits)), len(listpack.Int(s.ints.At(count-2)).Bytes(&digits)))
+		longest = max(longest, len(listpack.Int(s.ints().At(0)).Bytes(&digits)), len(listpack.Int(s.ints().At(count-2)).Bytes(&digits)))
 	}
 	switch {
 	case count > limits.SetListpackEntries:
 		s.toTable(count, "set-max-listpack-entries", limits.SetListpackEntries, count)
 	case longest > limits.SetListpackValue || s.Footprint()+longest > listpack.SafeSize:
 		s.toTable(count, "set-max-listpack-value", limits.SetListpackValue, longest)
-	case s.packed == nil:
+	case s.isIntset:
 		s.env.convert(Conversion{Value: s, From: "intset", To: "listpack"}, func() {
 			packed := listpack.New(s.env.Trace)
 			for v := range s.All() {
 				packed.Append(v)
 			}
-			*s = Set{env: s.env, packed: &packed}
+			*s = *SetOfListpack(s.env, packed)
 		})
 	}
 }
 
 // Reserve converts s to a table if count members are too many for its encoding.
 func (s *Set) Reserve(count int) {
-	if limit := s.env.Limits.SetListpackEntries; s.packed != nil && count > limit {
+	if limit := s.env.Limits.SetListpackEntries; s.isListpack() && count > limit {
 		s.toTable(count, "set-max-listpack-entries", limit, count)
 	}
-	if limit := min(s.env.Limits.SetIntsetEntries, intset.MaxLen); !s.ints.IsZero() && count > limit {
+	if limit := min(s.env.Limits.SetIntsetEntries, intset.MaxLen); s.isIntset && count > limit {
 		s.toTable(count, "set-max-intset-entries", limit, count)
 	}
 }
 
 func (s *Set) toTable(room int, setting string, limit, reached int) {
 	s.env.convert(Conversion{s, s.Encoding(), "hashtable", setting, limit, reached}, func() {
-		*s = Set{env: s.env, table: s.copyToTable(room)}
+		*s = *setOfTable(s.env, s.copyToTable(room))
 	})
 }
 
@@ -204,7 +221,7 @@ func (s *Set) Remove(member []byte) bool {
 		}
 		s.table.ShrinkIfSparse()
 		return true
-	case s.packed != nil:
+	case s.isListpack():
 		pos := s.packed.Find(s.packed.First(), member, 0)
 		if pos != listpack.None {
 			s.packed.Delete(pos, 1)
@@ -212,7 +229,7 @@ func (s *Set) Remove(member []byte) bool {
 		return pos != listpack.None
 	}
 	n, ok := number.ParseInt(member)
-	return ok && s.ints.Remove(n, s.env.Trace)
+	return ok && s.ints().Remove(n, s.env.Trace)
 }
 
 // All yields the members of s, which may be nil, and emits no step. They are good until s changes.
@@ -227,14 +244,14 @@ func (s *Set) each(yield func(listpack.Value) bool) {
 				return
 			}
 		}
-	case s.packed != nil:
+	case s.isListpack():
 		for _, v := range s.packed.All() {
 			if !yield(v) {
 				return
 			}
 		}
 	default:
-		for i := 0; i < s.ints.Len() && yield(listpack.Int(s.ints.At(i))); i++ {
+		for i := 0; i < s.ints().Len() && yield(listpack.Int(s.ints().At(i))); i++ {
 		}
 	}
 }
@@ -244,21 +261,21 @@ func (s *Set) Random() listpack.Value {
 	switch {
 	case s.table != nil:
 		return listpack.Value{Text: s.table.FairRandom().Key.Bytes()}
-	case s.packed != nil:
+	case s.isListpack():
 		return s.packed.Get(s.packed.Seek(s.env.Rand.IntN(s.Len())))
 	}
-	return listpack.Int(s.ints.At(s.env.Rand.IntN(s.Len())))
+	return listpack.Int(s.ints().At(s.env.Rand.IntN(s.Len())))
 }
 
 // Clone returns a copy that has the same encoding.
 func (s *Set) Clone() *Set {
 	switch {
 	case s.table != nil:
-		return &Set{env: s.env, table: s.copyToTable(s.Len())}
-	case s.packed != nil:
+		return setOfTable(s.env, s.copyToTable(s.Len()))
+	case s.isListpack():
 		return SetOfListpack(s.env, s.packed.Clone())
 	}
-	return SetOfIntset(s.env, s.ints.Clone())
+	return SetOfIntset(s.env, s.ints().Clone())
 }
 
 // Check implements [Collection].
@@ -266,8 +283,8 @@ func (s *Set) Check() error {
 	switch {
 	case s.table != nil:
 		return s.table.Check()
-	case s.packed == nil:
-		return s.ints.Check()
+	case s.isIntset:
+		return s.ints().Check()
 	}
 	if err := s.packed.Check(); err != nil {
 		return err

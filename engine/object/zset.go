@@ -17,8 +17,7 @@ const zsetFootprint = 16
 // After that it is two structures that share their members: a table to find a score, and a skiplist for the order.
 type ZSet struct {
 	packed listpack.Listpack
-	env    *Env
-	large  *sortedPair
+	*zsetRest
 }
 
 type sortedPair struct {
@@ -52,12 +51,12 @@ func NewZSet(env *Env, count, length int) *ZSet {
 	if count <= env.Limits.ZSetListpackEntries && length <= env.Limits.ZSetListpackValue {
 		return ZSetOfListpack(env, listpack.New(env.Trace))
 	}
-	return &ZSet{env: env, large: newSortedPair(env, count)}
+	return &ZSet{zsetRest: &zsetRest{env, newSortedPair(env, count)}}
 }
 
 // ZSetOfListpack returns a ZSet that takes over packed. [ZSet.CheckEntries] tells whether its entries make a sorted set,
 // and [ZSet.Reserve] converts one that is over the limit.
-func ZSetOfListpack(env *Env, packed listpack.Listpack) *ZSet { return &ZSet{env: env, packed: packed} }
+func ZSetOfListpack(env *Env, packed listpack.Listpack) *ZSet { return &ZSet{packed, &env.small.zset} }
 
 // FromZSet wraps z.
 func FromZSet(z *ZSet) Object { return wrap(TypeZSet, z) }
@@ -202,7 +201,7 @@ func (z *ZSet) Reserve(count int) {
 
 func (z *ZSet) toSkiplist(room int, setting string, limit, reached int) {
 	z.env.convert(Conversion{z, "listpack", "skiplist", setting, limit, reached}, func() {
-		*z = ZSet{env: z.env, large: z.copyToPair(room)}
+		*z = ZSet{zsetRest: &zsetRest{z.env, z.copyToPair(room)}}
 	})
 }
 
@@ -252,7 +251,7 @@ func (z *ZSet) Random() Element {
 // Clone returns a copy that has the same encoding.
 func (z *ZSet) Clone() *ZSet {
 	if z.large != nil {
-		return &ZSet{env: z.env, large: z.copyToPair(z.Len())}
+		return &ZSet{zsetRest: &zsetRest{z.env, z.copyToPair(z.Len())}}
 	}
 	return ZSetOfListpack(z.env, z.packed.Clone())
 }

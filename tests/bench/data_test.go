@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,12 +33,27 @@ var datasets = []dataset{
 	{"one stream", "XADD stream:%[2]d %[1]d-1 sensor %[1]d", 300_000, 300_000},
 }
 
+// tinyDatasets are mostly overhead, which only matters to memory.
+var tinyDatasets = []dataset{
+	{"lists of 1", "RPUSH list:%[2]d item:%[1]d", 200_000, 1},
+	{"lists of 1 integer", "RPUSH list:%[2]d %[1]d", 200_000, 1},
+	{"hashes of 1", "HSET hash:%[2]d name value:%[1]d", 200_000, 1},
+	{"hashes of 1, 32 bytes", "HSET hash:%[2]d field value:%010[1]d", 200_000, 1},
+	{"hashes of 1 integer", "HSET hash:%[2]d n %[1]d", 200_000, 1},
+	{"sets of 1", "SADD set:%[2]d member:%[1]d", 200_000, 1},
+	{"sets of 1 integer", "SADD integers:%[2]d %[1]d", 200_000, 1},
+	{"sets of 3", "SADD set:%[2]d member:%[1]d", 300_000, 3},
+	{"sorted sets of 1", "ZADD zset:%[2]d %[1]d member:%[1]d", 200_000, 1},
+	{"streams of 1", "XADD stream:%[2]d %[1]d-1 sensor %[1]d", 30_000, 1},
+	{"HyperLogLogs of 1", "PFADD visitors:%[2]d user:%[1]d", 200_000, 1},
+}
+
 func (d dataset) command(n int) []string { return strings.Fields(fmt.Sprintf(d.format, n, n/d.perKey)) }
 
 func BenchmarkMemory(b *testing.B) {
 	t := newTable(b, "Live heap beside used_memory (lower is better)", "bytes an element", "Redis 7.2.11",
 		"at most 1x for strings, 1.3x elsewhere")
-	for _, d := range datasets {
+	for _, d := range slices.Concat(datasets, tinyDatasets) {
 		if !wanted(d.name) {
 			continue
 		}
