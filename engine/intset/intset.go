@@ -83,10 +83,13 @@ func (s *Set) At(index int) int64 { return read(s.slots(), s.Width(), index) }
 
 // Check returns an error unless the values strictly increase.
 func (s *Set) Check() error {
-	for i := 1; i < s.Len(); i++ {
-		if s.At(i-1) >= s.At(i) {
+	slots, width, previous := s.slots(), s.Width(), int64(0)
+	for i := range s.Len() {
+		value := read(slots, width, i)
+		if value <= previous && i > 0 {
 			return errors.New("intset: the values are repeated or out of order")
 		}
+		previous = value
 	}
 	return nil
 }

@@ -31,20 +31,23 @@ func check(data []byte) error {
 	if len(data) < EmptySize || int(binary.LittleEndian.Uint32(data)) != len(data) || data[end] != Terminator {
 		return errFrame
 	}
-	count := 0
-	for entries := data[HeaderSize:end]; len(entries) > 0; count++ {
+	count, entries := 0, data[:end]
+	for pos := HeaderSize; pos < len(entries); count++ {
 		size := 2 // a branch lets the processor run ahead, as a table would not
-		if entries[0] >= byte(String6) {
-			size = int(shortSizes[entries[0]])
+		if first := entries[pos]; Encoding(first)&^0x3F == String6 {
+			size += int(first & 0x3F)
+		} else if Encoding(first) >= String6 {
+			if size = int(shortSizes[first]); size == 0 {
+				long, ok := checkEntry(entries[pos:])
+				if pos += long; !ok {
+					return errEntry
+				}
+				continue
+			}
 		}
-		ok := size <= len(entries) && size > 0 && int(entries[size-1]) == size-1
-		if size == 0 {
-			size, ok = checkEntry(entries)
-		}
-		if !ok {
+		if pos += size; uint(pos-1) >= uint(len(entries)) || int(entries[pos-1]) != size-1 {
 			return errEntry
 		}
-		entries = entries[size:]
 	}
 	if stated := int(binary.LittleEndian.Uint16(data[countOffset:])); stated != UnknownCount && stated != count {
 		return errCount

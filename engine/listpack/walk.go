@@ -29,6 +29,40 @@ func (lp *Listpack) Push(end End, v Value) {
 	}
 }
 
+// Skip returns the position n entries after pos, or None.
+func (lp *Listpack) Skip(pos, n int) int { return lp.entryOrNone(skip(lp.Bytes(), pos, n)) }
+
+// skip stops at the terminator.
+func skip(data []byte, pos, n int) int {
+	for ; n > 0 && data[pos] != Terminator; n-- {
+		pos += sizeAt(data, pos)
+	}
+	return pos
+}
+
+// ReadInts fills ints from the entries at pos, which may be None, and returns the position after them, or None.
+// It fails if there are too few entries, or if one is a string.
+func (lp *Listpack) ReadInts(pos int, ints []int64) (next int, ok bool) {
+	if pos == None {
+		return None, false
+	}
+	data := lp.Bytes()
+	for i := range ints {
+		switch first := data[pos]; {
+		case Encoding(first) < String6:
+			ints[i], pos = int64(first), pos+2
+		case first == Terminator:
+			return None, false
+		default:
+			v, size := decode(data[pos:])
+			if ints[i], pos = v.Int, pos+size; !v.IsInt() {
+				return None, false
+			}
+		}
+	}
+	return lp.entryOrNone(pos), true
+}
+
 // WalkFrom seeks the entry at index and walks on from it.
 func (lp *Listpack) WalkFrom(index int, from End, yield func(Value) bool) bool {
 	pos := lp.Seek(index)

@@ -31,19 +31,20 @@ func (c *Compressor) Compress(dst, src []byte, limit int) (out []byte, ok bool) 
 	out, limit = dst, len(dst)+limit
 	pos, written := 0, 0
 	for len(out) < limit {
-		var from int
-		if pos, from = nextMatch(table, base, src, pos); from == 0 {
+		var from, length int
+		if pos, from, length = nextMatch(table, base, src, pos); length == 0 {
 			break
 		}
-		length := matchLength(src[from:], src[pos:])
-		out = appendRepeat(appendLiterals(out, src[written:pos]), pos-from, length)
+		if n, end := pos-written, len(out); n > word || written+word > len(src) || end+1+word > cap(out) {
+			out = appendLiterals(out, src[written:pos])
+		} else if n > 0 {
+			room := (*[1 + word]byte)(out[end : end+1+word])
+			room[0], *(*[word]byte)(room[1:]) = byte(n-1), [word]byte(src[written:written+word])
+			out = out[:end+1+n]
+		}
+		out = appendRepeat(out, pos-from, length)
 		pos += length
 		written = pos
-		if pos+minMatch <= len(src) {
-			last := binary.BigEndian.Uint32(src[pos-2:])
-			table[hash(last>>8)] = uint32(base + pos - 2)
-			table[hash(last)] = uint32(base + pos - 1)
-		}
 	}
 	pending := pos - written
 	if len(out)+pending+pending/maxLiterals+1+maxItemSize > limit {
@@ -52,53 +53,55 @@ func (c *Compressor) Compress(dst, src []byte, limit int) (out []byte, ok bool) 
 	return appendLiterals(out, src[written:]), true
 }
 
-// nextMatch finds the first three bytes from pos on that were seen before, and where. If there are none, from is 0.
-func nextMatch(table *[tableSize]uint32, base int, src []byte, pos int) (at, from int) {
+// nextMatch finds the first three bytes from pos on that were seen before, where, and for how long the two go on alike.
+// If there are none, length is 0.
+func nextMatch(table *[tableSize]uint32, base int, src []byte, pos int) (at, from, length int) {
 	if pos+minMatch > len(src) {
-		return pos, 0
+		return pos, 0, 0
 	}
-	recent := uint32(binary.BigEndian.Uint16(src[pos:]))
-	for _, next := range src[pos+2:] {
-		recent = recent<<8 | uint32(next)
+	recent := uint32(src[pos])<<8 | uint32(src[pos+1])
+	for ; uint(pos+2) < uint(len(src)); pos++ {
+		recent = recent<<8 | uint32(src[pos+2])
 		slot := &table[hash(recent)]
 		from = int(*slot) - base
 		*slot = uint32(base + pos)
-		if from > 0 && pos-from <= maxDistance && binary.BigEndian.Uint32(src[from:])>>8 == recent&0xFFFFFF {
-			return pos, from
+		if from <= 0 || pos-from > maxDistance || binary.BigEndian.Uint32(src[from:from+4:from+4])>>8 != recent&0xFFFFFF {
+			continue
 		}
-		pos++
+		length = matchLength(src, from, pos)
+		if end := pos + length; end+minMatch <= len(src) {
+			last := binary.BigEndian.Uint32(src[end-2 : end+2 : end+2])
+			table[hash(last>>8)], table[hash(last)] = uint32(base+end-2), uint32(base+end-1)
+		}
+		return pos, from, length
 	}
-	return pos, 0
+	return pos, 0, 0
 }
 
 // hash reads the low three bytes of its argument.
 func hash(triple uint32) uint16 { return uint16(triple>>8 - triple*5) }
 
-func matchLength(earlier, rest []byte) int {
+func matchLength(src []byte, from, pos int) int {
 	// Redis leaves the last two bytes out of a match, except that it reaches this length whenever it is near.
 	const unchecked = 19
-	longest := min(len(rest)-2, maxMatch)
-	if len(rest) >= unchecked {
+	longest := min(len(src)-pos-2, maxMatch)
+	if len(src)-pos >= unchecked {
 		longest = max(longest, unchecked)
 	}
 	length := minMatch
 	for ; length+8 <= longest; length += 8 {
-		if differ := binary.LittleEndian.Uint64(earlier[length:]) ^ binary.LittleEndian.Uint64(rest[length:]); differ != 0 {
-			return length + bits.TrailingZeros64(differ)/8
+		a, b := from+length, pos+length
+		if differ := binary.LittleEndian.Uint64(src[a:a+8:a+8]) ^ binary.LittleEndian.Uint64(src[b:b+8:b+8]); differ != 0 {
+			return length + bits.TrailingZeros64(differ)>>3
 		}
 	}
-	for length < longest && earlier[length] == rest[length] {
+	for length < longest && src[from+length] == src[pos+length] {
 		length++
 	}
 	return length
 }
 
 func appendLiterals(out, literals []byte) []byte {
-	if n, end := len(literals), len(out); n > 0 && n <= word && cap(literals) >= word && cap(out)-end > word {
-		out = out[:end+1+word]
-		out[end], *(*[word]byte)(out[end+1:]) = byte(n-1), [word]byte(literals[:word])
-		return out[:end+1+n]
-	}
 	for len(literals) > 0 {
 		n := min(len(literals), maxLiterals)
 		out = append(append(out, byte(n-1)), literals[:n]...)

@@ -37,52 +37,58 @@ func AppendDecompressed(dst, src []byte, size int) ([]byte, error) {
 	if size < 0 || size > len(src)*maxExpansion {
 		return nil, ErrCorrupt
 	}
-	dst = slices.Grow(dst, size)[:len(dst)+size]
-	out, n := dst[len(dst)-size:], 0
-	for len(src) > 0 {
-		first := int(src[0])
-		if first < maxLiterals {
-			length := first + 1
-			if length >= len(src) || length > size-n {
-				return nil, ErrCorrupt
-			}
-			if length <= word && word < len(src) && n+word <= size {
-				*(*[word]byte)(out[n:]) = [word]byte(src[1:])
-			} else {
-				copy(out[n:], src[1:1+length])
-			}
-			n, src = n+length, src[1+length:]
-			continue
-		}
-		length, itemSize := first>>5+2, 2
-		if first>>5 == longMatch && len(src) > 1 {
-			length, itemSize = length+int(src[1]), maxItemSize
-		}
-		if itemSize > len(src) {
-			return nil, ErrCorrupt
-		}
-		from := n - (first&0x1F<<8 | int(src[itemSize-1])) - 1
-		if from < 0 || length > size-n {
-			return nil, ErrCorrupt
-		}
-		repeat(out, n, from, length)
-		n, src = n+length, src[itemSize:]
-	}
-	if n != size {
+	start := len(dst)
+	dst = slices.Grow(dst, size+word)
+	if decompress(dst[start:start+size+word], src) != size {
 		return nil, ErrCorrupt
 	}
-	return dst, nil
+	return dst[:start+size], nil
 }
 
 // word is how many bytes are copied in place of fewer, since a fixed size is much quicker. The extra ones are overwritten.
 const word = 16
 
-func repeat(out []byte, to, from, length int) {
-	if length <= word && from+length <= to && to+word <= len(out) {
-		*(*[word]byte)(out[to:]) = [word]byte(out[from:])
-		return
+// decompress leaves the last word of out for those extra bytes. It returns how many others it wrote, or a negative number.
+func decompress(out, src []byte) (n int) {
+	for at := 0; at+1 < len(src); {
+		first := int(src[at])
+		if first < maxLiterals {
+			length := first + 1
+			if at += 1 + length; at > len(src) || n+length+word > len(out) {
+				return -1
+			}
+			if from := at - length; length <= word && from+word <= len(src) {
+				*(*[word]byte)(out[n : n+word : n+word]) = [word]byte(src[from : from+word : from+word])
+			} else {
+				copy(out[n:], src[from:at])
+			}
+			if n += length; at == len(src) {
+				return n
+			}
+			continue
+		}
+		length := first>>5 + 2
+		if at++; length == longMatch+2 {
+			length, at = length+int(src[at]), at+1
+		}
+		if at >= len(src) {
+			return -1
+		}
+		from := n - (first&0x1F<<8 | int(src[at])) - 1
+		if from < 0 || n+length+word > len(out) {
+			return -1
+		}
+		if length <= word && from+length <= n {
+			*(*[word]byte)(out[n : n+word : n+word]) = [word]byte(out[from : from+word : from+word])
+			n += length
+		} else {
+			for end := n + length; n < end; { // a repeat may overlap what it writes
+				n += copy(out[n:end], out[from:n])
+			}
+		}
+		if at++; at == len(src) {
+			return n
+		}
 	}
-	for end := to + length; to < end; { // a repeat may overlap what it writes
-		to += copy(out[to:end], out[from:to])
-	}
+	return -len(src) // an item is cut short, unless there is none
 }

@@ -29,6 +29,9 @@ func parseFloat(b []byte) (f float64, inRange, ok bool) {
 	if n, ok := ParseInt(b); ok {
 		return float64(n), true, true
 	}
+	if f, ok := parseShortDecimal(b); ok {
+		return f, true, true
+	}
 	if bytes.IndexByte(b, '_') >= 0 { // Go allows these between digits
 		return 0, false, false
 	}
@@ -49,6 +52,29 @@ func parseFloat(b []byte) (f float64, inRange, ok bool) {
 		return f, len(bytes.Trim(b, "+-.0xX")) == 0, true
 	}
 	return f, true, !math.IsNaN(f)
+}
+
+// parseShortDecimal reads such as -12.5. Up to 15 digits and their power of ten are both exact, so dividing rounds once.
+func parseShortDecimal(b []byte) (f float64, ok bool) {
+	sign := 1.0
+	if len(b) > 0 && b[0] == '-' {
+		sign, b = -1, b[1:]
+	}
+	if len(b) < len("1.") || len(b) > 15+len(".") {
+		return 0, false
+	}
+	digits, point := int64(0), -1
+	for i, c := range b {
+		switch {
+		case c-'0' <= 9:
+			digits = digits*10 + int64(c-'0')
+		case c == '.' && point < 0:
+			point = i
+		default:
+			return 0, false
+		}
+	}
+	return sign * float64(digits) / math.Pow10(len(b)-1-point), point >= 0
 }
 
 // FloatAsInt returns f as an integer if Redis would print and store it as one.

@@ -275,14 +275,13 @@ func (z *ZSet) Check() error {
 
 // CheckEntries returns an error unless the entries of a sound listpack make a sorted set.
 func (z *ZSet) CheckEntries() error {
-	var member, previous listpack.Value
-	var digits [2]listpack.Scratch
-	entries, previousScore := 0, 0.0
-	for _, v := range z.packed.All() {
-		if entries++; entries%2 == 1 {
-			previous, member = member, v
-			continue
-		}
+	lp := &z.packed
+	if lp.Len()%2 != 0 {
+		return errors.New("a member has no score")
+	}
+	previous, previousScore := listpack.None, 0.0
+	for pos := lp.First(); pos != listpack.None; {
+		v, next := lp.Read(lp.Next(pos))
 		score, ok := float64(v.Int), true
 		if !v.IsInt() {
 			score, ok = number.ParseFloat(v.Text)
@@ -290,16 +289,15 @@ func (z *ZSet) CheckEntries() error {
 		if !ok {
 			return errors.New("a score is not a number")
 		}
-		tied := score == previousScore
-		if entries > 2 && (score < previousScore || tied && bytes.Compare(previous.Bytes(&digits[0]), member.Bytes(&digits[1])) >= 0) {
-			return errors.New("the elements are out of order")
+		if score <= previousScore && previous != listpack.None {
+			var a, b listpack.Scratch
+			if score < previousScore || bytes.Compare(lp.Get(previous).Bytes(&a), lp.Get(pos).Bytes(&b)) >= 0 {
+				return errors.New("the elements are out of order")
+			}
 		}
-		previousScore = score
+		previous, previousScore, pos = pos, score, next
 	}
-	if entries%2 != 0 {
-		return errors.New("a member has no score")
-	}
-	if !z.packed.Distinct(2) {
+	if !lp.Distinct(2) {
 		return errRepeatedMember
 	}
 	return nil

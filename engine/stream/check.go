@@ -68,73 +68,57 @@ func (g *Group) Check() error {
 	return g.pending.Check()
 }
 
-// A checker reads elements that may be missing or of the wrong kind, and remembers if one was.
-type checker struct {
-	pack *listpack.Listpack
-	pos  int
-	bad  bool
-}
-
-func (c *checker) next() (v listpack.Value) {
-	if c.bad = c.bad || c.pos == listpack.None; !c.bad {
-		v, c.pos = c.pack.Read(c.pos)
-	}
-	return v
-}
-
-func (c *checker) skip(elements int64) {
-	for ; elements > 0 && !c.bad; elements-- {
-		if c.bad = c.pos == listpack.None; !c.bad {
-			c.pos = c.pack.Next(c.pos)
-		}
-	}
-}
-
-func (c *checker) integer() int64 {
-	v := c.next()
-	c.bad = c.bad || !v.IsInt()
-	return v.Int
-}
-
-func (c *checker) upTo(most int64) int64 {
-	n := c.integer()
-	c.bad = c.bad || n < 0 || n > most
-	return n
-}
-
 // check returns an error unless the node's listpack has the layout that reading it relies on, and its live entries rise
 // from after. It returns the first of those, or zero, and the last, or after.
 func (n *Node) check(after ID) (first, last ID, err error) {
 	if last = after; !after.IsZero() && !after.Less(n.master) {
 		return first, last, fmt.Errorf("stream: node %v overlaps the one before", n.master)
 	}
-	c, most := checker{pack: &n.pack, pos: n.pack.First()}, int64(n.pack.Size())
-	live, deleted, masterFields := c.upTo(most), c.upTo(most), c.upTo(most)
-	c.skip(masterFields)
-	c.upTo(0)
-	for c.pos != listpack.None && !c.bad {
-		// Setting a flag must not change its size, so it has to be in the shortest encoding.
-		start := c.pos
-		flags := c.upTo(flagDeleted | flagSameFields)
-		c.bad = c.bad || c.pos-start != listpack.Int(flags).EntrySize()
-		id := ID{n.master.Ms + uint64(c.integer()), n.master.Seq + uint64(c.integer())}
-		head, body := int64(headElements), masterFields
-		if flags&flagSameFields == 0 {
-			head, body = head+1, 2*c.upTo(most)
+	var head [headElements]int64
+	pos, ok := n.pack.ReadInts(n.pack.First(), head[:])
+	live, deleted, masterFields := head[0], head[1], head[2]
+	if ok {
+		pos, ok = n.checkBody(pos, masterFields, 0)
+	}
+	for ok && pos != listpack.None {
+		// Setting a flag must not change its size, so it has to be in the shortest encoding, where it is the first byte.
+		flags := n.pack.Bytes()[pos]
+		if pos, ok = n.pack.ReadInts(pos, head[:]); !ok || flags > flagDeleted|flagSameFields {
+			return first, last, n.malformed()
 		}
-		c.skip(body)
-		if c.integer() != head+body {
-			c.bad = true
+		id := ID{n.master.Ms + uint64(head[1]), n.master.Seq + uint64(head[2])}
+		if flags&flagSameFields != 0 {
+			pos, ok = n.checkBody(pos, masterFields, headElements+masterFields)
+		} else if pos, ok = n.pack.ReadInts(pos, head[:1]); ok {
+			pos, ok = n.checkBody(pos, 2*head[0], headElements+1+2*head[0])
+			ok = ok && uint64(head[0]) < listpack.SafeSize // or doubling it may have wrapped
 		}
-		if flags&flagDeleted == 0 {
-			c.bad = c.bad || !last.Less(id) || id.Less(n.master)
-			live, first, last = live-1, cmp.Or(first, id), id
-		} else {
+		if flags&flagDeleted != 0 {
 			deleted--
+			continue
 		}
+		if first.IsZero() {
+			first = id
+		}
+		ok = ok && last.Less(id) && !id.Less(n.master)
+		live, last = live-1, id
 	}
-	if c.bad || live != 0 || deleted != 0 {
-		err = fmt.Errorf("stream: node %v is malformed or out of order", n.master)
+	if !ok || live != 0 || deleted != 0 {
+		return first, last, n.malformed()
 	}
-	return first, last, err
+	return first, last, nil
+}
+
+// checkBody passes over elements, and then the count that has to close them.
+func (n *Node) checkBody(pos int, elements, closing int64) (next int, ok bool) {
+	if pos == listpack.None || elements < 0 {
+		return listpack.None, false
+	}
+	var found [1]int64
+	next, ok = n.pack.ReadInts(n.pack.Skip(pos, int(elements)), found[:])
+	return next, ok && found[0] == closing
+}
+
+func (n *Node) malformed() error {
+	return fmt.Errorf("stream: node %v is malformed or out of order", n.master)
 }

@@ -51,13 +51,6 @@ func (n *Node) readInt(pos int) (value int64, next int) {
 	return v.Int, next
 }
 
-func (n *Node) skip(pos, elements int) int {
-	for range elements {
-		pos = n.pack.Next(pos)
-	}
-	return pos
-}
-
 // Count returns the number of live entries and of tombstones.
 func (n *Node) Count() (live, deleted int64) {
 	live, pos := n.readInt(listpack.HeaderSize)
@@ -76,7 +69,7 @@ func (n *Node) countDeleted(entries int64) {
 type fieldList struct{ count, pos int }
 
 func (n *Node) masterFields() fieldList {
-	count, pos := n.readInt(n.skip(listpack.HeaderSize, 2))
+	count, pos := n.readInt(n.pack.Skip(listpack.HeaderSize, 2))
 	return fieldList{int(count), pos}
 }
 
@@ -166,19 +159,18 @@ func (e *Entry) Pairs() iter.Seq2[listpack.Value, listpack.Value] {
 // next returns where the following entry starts, which is after the closing count.
 func (e *Entry) next() int {
 	if e.SameFields() {
-		return e.Node.skip(e.values, e.fields.count+1)
+		return e.Node.pack.Skip(e.values, e.fields.count+1)
 	}
-	return e.Node.skip(e.values, 2*e.fields.count+1)
+	return e.Node.pack.Skip(e.values, 2*e.fields.count+1)
 }
 
 // bury sets the deleted flag, which moves no byte.
 func (e *Entry) bury() { e.Node.pack.Replace(e.Pos, listpack.Int(e.flags|flagDeleted)) }
 
 func (n *Node) entryAt(start int, master fieldList) Entry {
-	flags, pos := n.readInt(start)
-	ms, pos := n.readInt(pos)
-	seq, pos := n.readInt(pos)
-	fields := master
+	var head [headElements]int64
+	pos, _ := n.pack.ReadInts(start, head[:])
+	flags, ms, seq, fields := head[0], head[1], head[2], master
 	if flags&flagSameFields == 0 {
 		var count int64
 		count, pos = n.readInt(pos)
@@ -201,7 +193,7 @@ func (n *Node) Entries() iter.Seq[Entry] {
 	}
 }
 
-func (n *Node) firstEntry(master fieldList) int { return n.skip(master.pos, master.count+1) }
+func (n *Node) firstEntry(master fieldList) int { return n.pack.Skip(master.pos, master.count+1) }
 
 // scan yields the live entries from first on, and reports whether it reached the end of the node.
 func (n *Node) scan(first ID, yield func(Entry) bool) bool {

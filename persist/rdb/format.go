@@ -6,7 +6,6 @@
 package rdb
 
 import (
-	"hash/crc64"
 	"strconv"
 )
 
@@ -105,8 +104,3 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Cause + " at offset " + strconv.Itoa(e.Offset) }
-
-var jones = crc64.MakeTable(0x95AC9329AC4BC9B5)
-
-// checksum extends a CRC-64/Jones, which unlike the library's CRCs is not inverted on the way in or out.
-func checksum(sum uint64, data []byte) uint64 { return ^crc64.Update(^sum, jones, data) }
