@@ -42,9 +42,13 @@ func TestUsersSurviveARestartThroughEitherFile(t *testing.T) {
 		disk := files{"redis.conf": conf, "users.acl": "\ufeff\r\n"}
 		admin := boot(t, disk).Session()
 		want(t, admin, "ACL SETUSER ana on >secret %R~a:* +@read -keys (~b:* +set)", "OK")
+		admin.Do("ACL", "SETUSER", "张\u3000三", "(~a\u00a0b +get)")
 		want(t, admin, save, "OK")
 
 		s := boot(t, disk).Session()
+		if got := s.Do("ACL", "DRYRUN", "张\u3000三", "GET", "a\u00a0b"); string(got.Text) != "OK" {
+			t.Errorf("a user with spaces that are not ASCII: %s", got.Text)
+		}
 		want(t, s, "AUTH ana wrong", "WRONGPASS")
 		want(t, s, "AUTH ana secret", "OK")
 		want(t, s, "STRLEN a:1", "0")

@@ -29,7 +29,7 @@ func (a *ACL) lines() (lines []string) {
 func (a *ACL) configLines() (args [][]string) {
 	if a.file == "" {
 		for _, line := range a.lines() {
-			args = append(args, strings.Fields(line)[1:])
+			args = append(args, splitWords(line)[1:])
 		}
 	}
 	return args
@@ -38,7 +38,7 @@ func (a *ACL) configLines() (args [][]string) {
 func (a *ACL) parseUsers(source string, lines []string) (map[string]account, error) {
 	accounts := map[string]account{}
 	for i, line := range lines {
-		words := strings.Fields(line)
+		words := splitWords(line)
 		if len(words) == 0 {
 			continue
 		}

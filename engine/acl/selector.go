@@ -78,7 +78,14 @@ func afterEverything(things, listed string) error {
 		"have any effect. Try 'reset" + things + "' to start with an empty list of " + listed)
 }
 
-func hasSpace(text string) bool { return strings.ContainsAny(text, " \t\n\v\f\r\x00") }
+// spaces are ASCII only: a name or a pattern may hold any other, such as a full-width one.
+const spaces = " \t\n\v\f\r"
+
+func hasSpace(text string) bool { return strings.ContainsAny(text, spaces+"\x00") }
+
+func splitWords(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(spaces, r) })
+}
 
 func (s *selector) addKeyPattern(rule string) error {
 	if s.allKeys {

@@ -74,7 +74,7 @@ func (a *ACL) apply(acct *account, rule string) error {
 		return acct.applyPasswordRule(rule[0], rule[1:])
 	case rule[0] == '(':
 		extra := a.newSelector()
-		for inner := range strings.FieldsSeq(rule[1 : len(rule)-1]) {
+		for _, inner := range splitWords(rule[1 : len(rule)-1]) {
 			if err := extra.apply(a.server, inner); err != nil {
 				return err
 			}

@@ -19,6 +19,18 @@ type Lines struct {
 // AddLines registers such a directive.
 func (r *Registry) AddLines(lines Lines) { r.lines = append(r.lines, lines) }
 
+// Directives returns the present lines of such a directive, as Load takes them.
+func (r *Registry) Directives(name string) (pairs []Pair) {
+	for _, lines := range r.lines {
+		if lines.Name == name {
+			for _, args := range lines.Args() {
+				pairs = append(pairs, Pair{Name: name, Value: strings.Join(args, " ")})
+			}
+		}
+	}
+	return pairs
+}
+
 // Rewrite returns a redis.conf that gives the present settings. It keeps the old file's comments, order and unknown
 // lines, updates a setting where it first stands, and adds at the end those that are missing and not at their default.
 func (r *Registry) Rewrite(old []byte) []byte {

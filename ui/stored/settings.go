@@ -11,8 +11,14 @@ import (
 	"github.com/redglass/redglass/ui/workbench"
 )
 
-// settingsFile has a line, a name and a quoted value, for each setting that the user has changed.
+// settingsFile has a line, a name and a quoted value, for each setting that the user has changed, and for each ACL user.
 const settingsFile = "changed.conf"
+
+const (
+	userDirective = "user"
+	// openDefaultUser is the one user that a node starts with.
+	openDefaultUser = "default on nopass sanitize-payload ~* &* +@all"
+)
 
 // retryMillis is how soon settings that could not be stored are tried again.
 const retryMillis = 1000
@@ -35,6 +41,27 @@ func baseValue(s *config.Setting) string {
 		return pairs[i].Value
 	}
 	return s.Default
+}
+
+// changedSettings returns what a node would need, over base, to start as it is now.
+func changedSettings(registry *config.Registry) (pairs []config.Pair) {
+	for _, setting := range registry.All() {
+		if value := setting.Get(); setting.Traits&config.Immutable == 0 && value != baseValue(setting) {
+			pairs = append(pairs, config.Pair{Name: setting.Name, Value: value})
+		}
+	}
+	for _, user := range registry.Directives(userDirective) {
+		// Left out, the default user would get requirepass back, even if ACL SETUSER has since taken that away.
+		if user.Value != openDefaultUser || registry.Lookup("requirepass").Get() != "" {
+			pairs = append(pairs, user)
+		}
+	}
+	return pairs
+}
+
+func userName(user config.Pair) string {
+	name, _, _ := strings.Cut(user.Value, " ")
+	return name
 }
 
 func logOff() config.Pair { return config.Pair{Name: "appendonly", Value: "no"} }
@@ -73,7 +100,8 @@ func (s *settings) essentials() []config.Pair {
 
 func (w *World) noteInput(in workbench.Input) {
 	c := w.Bench.Clients[in.Client]
-	if in.Kind == workbench.Tick || c.Client != nil && c.LastCommand != nil && (c.LastCommand.Name == "config|set" || c.LastCommand.Name == "exec") {
+	changers := []string{"config|set", "acl|setuser", "acl|deluser", "exec"}
+	if in.Kind == workbench.Tick || c.Client != nil && c.LastCommand != nil && slices.Contains(changers, c.LastCommand.Name) {
 		w.settings.dirty = true
 	}
 }
@@ -87,12 +115,7 @@ func (w *World) keepSettings() (wait bool) {
 		return false
 	}
 	if s.dirty {
-		s.dirty, s.changed = false, nil
-		for _, setting := range node.Config.All() {
-			if value := setting.Get(); setting.Traits&config.Immutable == 0 && value != baseValue(setting) {
-				s.changed = append(s.changed, config.Pair{Name: setting.Name, Value: value})
-			}
-		}
+		s.dirty, s.changed = false, changedSettings(&node.Config)
 	}
 	if s.writing || s.exists && slices.Equal(s.changed, s.stored) || w.page.Now < s.retryAt {
 		return s.writing
@@ -127,11 +150,16 @@ func write(name string, content []byte) []disk.Op {
 }
 
 func (w *World) resetSettings() {
-	command := "CONFIG SET"
+	var commands strings.Builder
 	for _, pair := range w.settings.changed {
-		command += " " + pair.Name + " " + cli.Quote([]byte(baseValue(w.Bench.Node.Config.Lookup(pair.Name))))
+		switch name := userName(pair); {
+		case pair.Name != userDirective:
+			commands.WriteString("CONFIG SET " + pair.Name + " " + cli.Quote([]byte(baseValue(w.Bench.Node.Config.Lookup(pair.Name)))) + "\n")
+		case name != "default":
+			commands.WriteString("ACL DELUSER " + cli.Quote([]byte(name)) + "\n")
+		}
 	}
-	w.Bench.Setup(command)
+	w.Bench.Setup(commands.String() + "ACL SETUSER default reset on nopass ~* &* +@all")
 	w.page.Close()
 	w.page.Notify("store.was-reset")
 }

@@ -101,6 +101,7 @@ func (w *World) renderDetails(r report, inScratch bool) g.Node {
 		buttons = append(buttons, p.FileButton("store.import-folder", w.beginImport, g.Attr("webkitdirectory")))
 		if len(w.settings.changed) > 0 {
 			body = append(body, h.P(p.T("store.changed-settings")), h.Ul(g.Map(w.settings.changed, w.renderSetting)))
+			buttons = append(buttons, h.Button(h.Type("button"), p.OnClick("reset-in-dialog", w.resetSettings), p.T("store.reset")))
 		}
 	}
 	return page.Dialog(p.Say(r.label), body, buttons, p.Button("page.close", p.Close, page.Primary(), h.AutoFocus()))
@@ -108,7 +109,9 @@ func (w *World) renderDetails(r report, inScratch bool) g.Node {
 
 func (w *World) renderSetting(pair config.Pair) g.Node {
 	value := cli.Quote([]byte(pair.Value))
-	if w.Bench.Node.Config.Lookup(pair.Name).Traits&config.Sensitive != 0 {
+	if pair.Name == userDirective {
+		value = cli.Quote([]byte(userName(pair)))
+	} else if w.Bench.Node.Config.Lookup(pair.Name).Traits&config.Sensitive != 0 {
 		value = "••••"
 	}
 	return h.Li(h.Code(g.Text(pair.Name + " " + value)))
