@@ -21,7 +21,7 @@ func TestSamplesComeOnce(t *testing.T) {
 }
 
 func TestAReplyWaitsForItsCommit(t *testing.T) {
-	for _, command := range []string{"SET k v", "CONFIG SET maxmemory 1gb", "DEBUG POPULATE 10", "CONFIG SET appendonly no"} {
+	for _, command := range []string{"SET k v", "CONFIG SET maxmemory 1gb", "DEBUG POPULATE 10", "CONFIG SET appendonly no", "ACL SETUSER ana"} {
 		b := visitEmpty(t)
 		b.stalled = true
 		b.expectReply(command, "")
@@ -58,6 +58,32 @@ func TestSettingsSurviveUntilTheyAreReset(t *testing.T) {
 	b.Click("store.reset")
 	b.expectHeader(saved)
 	b.reload().expectReply("GET k", `"v"`)
+}
+
+func TestUsersSurviveUntilTheyAreReset(t *testing.T) {
+	b := visitEmpty(t)
+	b.Run("MULTI\nSET a:1 v\nSET b:1 v\nEXEC\nACL SETUSER gone\nACL SETUSER ana on >secret ~a:* +get (~b:* +strlen)")
+	b.Run("ACL DELUSER gone\nACL SETUSER default off -@all")
+	b = b.reload()
+	b.expectReply("AUTH ana secret\nGET a:1", `"v"`)
+	b.expectReply("STRLEN b:1", "(integer) 1")
+	b.expectReply("GET b:1", "(error) NOPERM No permissions to access a key")
+	b = b.reload()
+	b.expectReply("GET a:1", "(error) NOAUTH Authentication required.")
+	b.Click("storage")
+	b.Expect("user ana")
+	b.Click("reset-in-dialog")
+	b.expectReply("DBSIZE", "(integer) 2")
+	b = b.reload()
+	if b.expectReply("ACL USERS", `1) "default"`); strings.Contains(b.Text(), "Reset settings") {
+		t.Error("the default user counts as changed")
+	}
+}
+
+func TestAPasswordThatACLTookAwayStaysAway(t *testing.T) {
+	b := visitEmpty(t)
+	b.Run("CONFIG SET requirepass secret\nACL SETUSER default nopass")
+	b.reload().expectReply("PING", "PONG")
 }
 
 func TestTurningTheAOFOffAndOnLosesOnlyWhatTheHeaderSaid(t *testing.T) {
@@ -100,6 +126,20 @@ func TestShutdownRestartsFromTheFiles(t *testing.T) {
 	b.Run("SET k v\nSHUTDOWN")
 	b.Expect("started again from its files")
 	b.expectReply("GET k", `"v"`)
+}
+
+func TestAScratchWorldRestartsFromItsFilesToo(t *testing.T) {
+	for _, enter := range []string{"demo.listpack", "rewind.branch"} {
+		b := visitEmpty(t)
+		b.Run("SET mine 1")
+		b.Click(enter)
+		b.expectReply("SET k v\nSHUTDOWN SAVE\nGET k", `"v"`)
+		b.Expect("started again from its files")
+		b.Click("rewind.branch")
+		b.expectReply("GET k", `"v"`)
+		b.Click("demo.leave")
+		b.expectReply("EXISTS k", "(integer) 0")
+	}
 }
 
 func TestAScriptThatHitsItsLimitLeavesNoWrites(t *testing.T) {

@@ -116,6 +116,23 @@ func (s *Studio) passTime(d time.Duration) {
 	}))
 }
 
+// renderRestart offers a way on while the console's node is down, as it is after a SHUTDOWN.
+func (s *Studio) renderRestart(p *page.Page) g.Node {
+	m := s.Sim.Node(s.seats[s.seat].node)
+	if m == nil || m.Node != nil {
+		return nil
+	}
+	restart := func() {
+		s.Strayed = true
+		if _, err := s.Sim.Act("", m.Name, []string{"restart"}); err != nil {
+			p.Warn("rewind.failed", err)
+		}
+		s.drawStill()
+		p.Focus(s.Console().InputID())
+	}
+	return h.Button(h.Type("button"), p.OnClick("studio-restart", restart), p.T("studio.event-restart", m.Name))
+}
+
 // RenderConsole is the user's console, with a choice of connections and the clock.
 func (s *Studio) RenderConsole(p *page.Page) g.Node {
 	shown := s.Console()
@@ -132,7 +149,7 @@ func (s *Studio) RenderConsole(p *page.Page) g.Node {
 		options[i] = h.Option(h.Value(strconv.Itoa(i)), g.If(i == s.seat, h.Selected()), p.T(label, where))
 	}
 	choose := func(value string) { s.seat = min(max(experiment.Number(value), 0), len(s.seats)-1) }
-	return shown.Render(p, p.T("studio.console"),
+	return shown.Render(p, p.T("studio.console"), s.renderRestart(p),
 		h.Select(h.Aria("label", p.Text("studio.connections")), p.OnInput("studio-seat", choose), options),
 		h.Span(h.Class("studio-clock"),
 			h.Span(h.Class("muted"), p.T("studio.clock", strconv.FormatFloat(s.Sim.Age().Seconds(), 'f', 1, 64))),

@@ -71,9 +71,10 @@ type Bench struct {
 // New starts a node, with one console.
 func New(p *page.Page, options engine.Options) (*Bench, error) {
 	b := newBench(p)
-	if err := b.open(p, options); err != nil {
+	if err := b.Restart(p, options, nil); err != nil {
 		return nil, err
 	}
+	b.openConsole()
 	return b, nil
 }
 
@@ -83,13 +84,9 @@ func newBench(p *page.Page) *Bench {
 	return b
 }
 
-func (b *Bench) open(p *page.Page, options engine.Options) error {
-	if err := b.Restart(p, options, nil); err != nil {
-		return err
-	}
+func (b *Bench) openConsole() {
 	b.manual = ManualOf(b.Node)
 	b.AddClient()
-	return nil
 }
 
 // Scratch starts an empty node that nothing outlives. Equal seeds and inputs give equal pictures.
@@ -210,7 +207,7 @@ func (b *Bench) Run(p *page.Page) {
 	b.deliver()
 	b.Recorder.Width = b.Player.Width(p)
 	for _, c := range b.Clients[1:] {
-		if !b.Waiting {
+		if !b.Waiting && !b.exited {
 			c.Console.Advance(p)
 			c.flush()
 		}
@@ -243,8 +240,10 @@ func (b *Bench) Animate(p *page.Page) {
 	}
 }
 
-// Advance is Run and Animate, for a bench that only runs while it is shown.
+// Advance is Run and Animate for a scratch bench, which only runs while it is shown, and starts again after a SHUTDOWN.
 func (b *Bench) Advance(p *page.Page) {
-	b.Run(p)
+	if b.Run(p); b.exited {
+		b.reboot(p)
+	}
 	b.Animate(p)
 }

@@ -149,22 +149,30 @@ func (b *Bench) settings() (pairs []config.Pair) {
 
 // Begin starts a scratch bench as a script does. The caller goes on to Redo the script's inputs.
 func Begin(p *page.Page, s Script) (*Bench, error) {
+	b := newBench(p)
+	if err := b.start(p, s); err != nil {
+		return nil, err
+	}
+	b.openConsole()
+	return b, nil
+}
+
+func (b *Bench) start(p *page.Page, s Script) error {
 	files := new(disk.Simulated)
 	for _, file := range s.Files {
 		files.Put(file.Name, bytes.Clone(file.Data))
 	}
 	options := engine.Options{Seed: s.Seed, Now: time.UnixMilli(s.Start), Settings: s.Settings}
-	b := newBench(p)
-	if s.Hosted {
+	if b.files = nil; s.Hosted {
 		b.files = files
 	} else if s.FromSnapshot {
 		options.Disk = files
 	}
-	if err := b.open(p, options); err != nil {
-		return nil, err
+	if err := b.Restart(p, options, nil); err != nil {
+		return err
 	}
 	if s.FromSnapshot {
 		b.journal.Files, b.journal.FromSnapshot = s.Files, true
 	}
-	return b, nil
+	return nil
 }
