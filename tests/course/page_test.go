@@ -118,6 +118,38 @@ func TestALearnerWhoStraysCanReset(t *testing.T) {
 	r.Expect("Continue: Your first SET")
 }
 
+func TestALearnerWhoShutsDownCanStartAgain(t *testing.T) {
+	r := open(t, text.English, course.New())
+	r.visit("#/lessons/first-set/2")
+	r.Run("SHUTDOWN SAVE")
+	r.Click("studio-restart")
+	if got := r.Run("GET name"); got != `"Ada"` {
+		t.Error(got)
+	}
+}
+
+func TestAPipelinePlaysItsLastCommand(t *testing.T) {
+	r := open(t, text.English, course.New())
+	r.visit("#/lessons")
+	r.Pick("course.open", "mine.md", "# T\n## S\n```run\npipe 500x SADD s 1$i\n```")
+	r.serve()
+	r.finishStep()
+	r.Wait(60_000)
+	if got := r.Last("data-caption"); !strings.Contains(got, "1500 takes slot 499") {
+		t.Error(got)
+	}
+}
+
+func TestTheViewsOnOfferAreOfTheKeyOnTheStage(t *testing.T) {
+	r := open(t, text.English, course.New())
+	r.visit("#/lessons")
+	r.Pick("course.open", "mine.md", "# T\n## S\n```run\n* SADD s 1\nSET k v\n```")
+	r.serve()
+	r.finishStep()
+	r.Click("view.intset")
+	r.Expect("set, encoded as intset")
+}
+
 func TestATeachersFile(t *testing.T) {
 	sample := readFile(t, "static/lessons/sample.md")
 	for _, c := range []struct{ file, want string }{

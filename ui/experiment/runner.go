@@ -49,7 +49,8 @@ type Result struct {
 // A Runner plays the steps of one run on a rig.
 type Runner struct {
 	// OnLast, if set, is called just before the last repetition of a command, which is the one worth watching.
-	OnLast func(node string)
+	// A pipeline is sent whole, so the repetitions that are ahead of it in there have yet to run.
+	OnLast func(node string, ahead int)
 
 	rig     Rig
 	nodes   []string
@@ -169,7 +170,13 @@ func (r *Runner) command(s Step) (reply resp.Value) {
 		r.values["i"] = strconv.Itoa(i)
 		return resp.AppendCommand(dst, r.expand(s.Args)...)
 	}
+	announce := func(ahead int) {
+		if _, node := r.Where(s); r.OnLast != nil {
+			r.OnLast(node, ahead)
+		}
+	}
 	if s.Piped {
+		announce(s.Last - s.First)
 		var batch []byte
 		for i := s.First; i <= s.Last; i++ {
 			batch = request(batch, i)
@@ -178,10 +185,10 @@ func (r *Runner) command(s Step) (reply resp.Value) {
 	}
 	var all []resp.Value
 	for i := s.First; i <= s.Last; i++ {
-		if _, node := r.Where(s); i == s.Last && !s.Piped && r.OnLast != nil {
-			r.OnLast(node)
-		}
 		if !s.Piped {
+			if i == s.Last {
+				announce(0)
+			}
 			c.write(request(nil, i))
 		}
 		next := r.receive(c, s.Want == Blocks, Blocks)

@@ -9,7 +9,9 @@
 package markup
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/redglass/redglass/ui/experiment"
@@ -92,7 +94,7 @@ func Parse(source string, firstLine int) ([]Block, []experiment.Problem) {
 		if line := strings.TrimSpace(lines[i]); strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
 			i += p.fence(line, lines[i+1:], firstLine+i)
 		} else {
-			p.prose(line, firstLine+i)
+			p.prose(lines[i], firstLine+i)
 		}
 	}
 	return p.blocks, p.problems
@@ -122,6 +124,7 @@ func (p *parser) fence(opening string, rest []string, number int) int {
 }
 
 func (p *parser) prose(line string, number int) {
+	indented := strings.TrimLeftFunc(line, unicode.IsSpace) != line
 	line = p.takeLanguage(plainSpaces(line))
 	if line == "" {
 		p.open = false
@@ -135,6 +138,9 @@ func (p *parser) prose(line string, number int) {
 	b := classify(line)
 	if b.Kind == Heading {
 		p.only = ""
+	}
+	if b.Kind == Paragraph && !indented && p.open && p.blocks[len(p.blocks)-1].isOptions() {
+		p.open = false // as part of the last option, an explanation would give the answer away
 	}
 	if b.Line, b.Only = number, p.only; !p.open || !p.blocks[len(p.blocks)-1].absorb(b) {
 		p.blocks = append(p.blocks, b)
@@ -181,6 +187,10 @@ func classify(line string) Block {
 		return Block{Kind: Table, Items: []string{line}}
 	}
 	return Block{Text: line}
+}
+
+func (b *Block) isOptions() bool {
+	return b.Kind == Bullets && slices.ContainsFunc(b.Items, func(item string) bool { return strings.HasPrefix(item, "[ ]") })
 }
 
 // absorb adds the next line to the block, if it belongs there.

@@ -74,3 +74,10 @@ func TestAnyTextMakesOnlyOurOwnTags(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyAnIndentedLineGoesOnWithAnOption(t *testing.T) {
+	got := html(t, text.English, "- [ ] a\n- [x] b\n  c\nBecause.")
+	if want := "<ul><li>[ ] a</li><li>[x] b c</li></ul><p>Because.</p>"; got != want {
+		t.Error(got)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/engine/trace"
 	"github.com/redglass/redglass/engine/world"
 	"github.com/redglass/redglass/visualize"
@@ -47,8 +48,12 @@ func (s *Studio) tapAll() {
 func (s *Studio) tap(m *world.Machine, record bool) {
 	m.Node.Trace.Attach(trace.ObserverFunc(func(step trace.Step) {
 		defer s.survive()
-		if s.net.Observe(m, step); record {
+		s.net.Observe(m, step)
+		switch _, finished := step.(server.Finished); {
+		case record && s.unwatched == 0:
 			s.recorder.Observe(step)
+		case record && finished:
+			s.unwatched--
 		}
 	}))
 }

@@ -40,13 +40,19 @@ func (s *Studio) renderViews(p *page.Page) g.Node {
 	if frame == nil || s.machine().Node == nil {
 		return nil
 	}
+	db, key := s.db, s.key
+	if scene := s.Player.Scene(); scene != nil {
+		if recording, _ := scene.Detail.(recorder.Recording); recording.Key != nil {
+			db, key = recording.DB, recording.Key // later commands may have gone on to other keys
+		}
+	}
 	views := []string{recorder.Keyspace}
-	if e := s.machine().Node.Space.DBs[s.db].Keys.Peek(s.key); e != nil {
+	if e := s.machine().Node.Space.DBs[db].Keys.Peek(key); e != nil {
 		views = recorder.Views(&e.Value)
 	}
 	button := func(label, view string, pressed bool) g.Node {
 		return p.Button(label, func() {
-			s.window = visualize.Window{View: view}
+			s.db, s.key, s.window = db, key, visualize.Window{View: view}
 			s.drawStill()
 		}, page.Pressed(pressed))
 	}

@@ -38,6 +38,8 @@ type Studio struct {
 	// subject is what a still shows.
 	subject
 	watching bool
+	// unwatched is how many commands are to finish before the recorder is shown any step.
+	unwatched int
 }
 
 type subject struct {
@@ -66,7 +68,7 @@ func NewSim(p *page.Page) *experiment.Sim {
 func (s *Studio) Reset() {
 	s.Sim = NewSim(s.page)
 	s.Runner = experiment.NewRunner(s.Sim)
-	s.Runner.OnLast = s.observe
+	s.Runner.OnLast = func(node string, ahead int) { s.observe(node); s.unwatched = ahead }
 	s.recorder, s.subject = recorder.Recorder{Width: s.Player.Width(s.page)}, subject{}
 	s.seats, s.seat, s.Strayed = nil, 0, false
 	s.watchNet()
@@ -162,7 +164,7 @@ func (s *Studio) observe(name string) {
 	if !recorder.IsMechanism(s.recorder.Pin.View) {
 		s.recorder.Take() // of a command that is tried again and again, only the last try is worth seeing
 	}
-	s.node = name
+	s.node, s.unwatched = name, 0
 	s.use(m.Node)
 	s.tap(m, true)
 }
