@@ -17,6 +17,9 @@ const (
 	longestWait = 6 * time.Second
 	// atOnce is how many real servers run together. They mostly sleep, so it is more than there are cores.
 	atOnce = 8
+	// slack is how late a run may be without that changing a reply, and tries is how often one that was later is played.
+	slack = 250 * time.Millisecond
+	tries = 4
 )
 
 // OnEngine plays an experiment on our engine, and fails the test at the first reply of each run that is not as stated.
@@ -62,7 +65,21 @@ func playOnRedis(t *testing.T, run []experiment.Step) {
 	if waits > longestWait {
 		t.Fatalf("line %d: the run waits for %v. Shorten it to %v, or mark it ! simulated", run[0].Line, waits, longestWait)
 	}
-	if err := experiment.NewRunner(NewRedis(t)).Play(run); err != nil {
+	if err := playInTime(t, run, func(r *Redis) experiment.Rig { return r }); err != nil {
 		t.Error(err)
+	}
+}
+
+// playInTime plays a run again if it failed while behind its schedule: on a busy machine, a key with a short TTL may
+// be gone before the next command is sent. A wrong reply fails every time.
+func playInTime(t *testing.T, run []experiment.Step, rig func(*Redis) experiment.Rig) error {
+	for try := 1; ; try++ {
+		redis := NewRedis(t)
+		err := experiment.NewRunner(rig(redis)).Play(run)
+		late := redis.lateness()
+		if redis.crash(); err == nil || late < slack || try == tries {
+			return err
+		}
+		t.Logf("try %d fell %v behind: %v", try, late, err)
 	}
 }

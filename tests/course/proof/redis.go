@@ -29,6 +29,8 @@ type Redis struct {
 	conns     []*realConn
 	// arrivals carries what the connections' readers hear to the runner's goroutine.
 	arrivals chan func()
+	// onTime is what the clock would say if nothing but waiting had taken any time since the server started.
+	onTime time.Time
 }
 
 // NewRedis makes a rig that ends with the test.
@@ -44,8 +46,11 @@ func (r *Redis) Start(_, conf string) (string, error) {
 		return "", err
 	}
 	r.restart()
+	r.onTime = time.Now()
 	return "127.0.0.1", nil
 }
+
+func (r *Redis) lateness() time.Duration { return time.Since(r.onTime) }
 
 func (r *Redis) restart() {
 	r.crash()
@@ -136,6 +141,7 @@ func (r *Redis) Wait(limit time.Duration, done func() bool) {
 		case arrival := <-r.arrivals:
 			arrival()
 		case <-timeout:
+			r.onTime = r.onTime.Add(limit)
 			return
 		}
 	}
