@@ -100,7 +100,8 @@ func Index(p *page.Page, add func(search.Entry)) {
 func entryOf(id string, l *lesson.Lesson) search.Entry {
 	entry := search.Entry{Kind: "search.lessons", Link: link(id, 1)}
 	for _, lang := range []text.Lang{text.English, text.Chinese} {
-		entry.Title[lang], entry.Body[lang] = markup.Plain(lang, l.Title), l.Words(lang)
+		entry.Title[lang] = markup.Plain(lang, l.Title)
+		entry.Body[lang], entry.Keywords = l.Words(lang)
 	}
 	return entry
 }

@@ -122,7 +122,8 @@ func Index(p *page.Page, add func(search.Entry)) {
 				entry.Kind = "search.questions"
 			}
 			for _, lang := range []text.Lang{text.English, text.Chinese} {
-				entry.Title[lang], entry.Body[lang] = markup.Plain(lang, it.Title), it.Words(lang)
+				entry.Title[lang] = markup.Plain(lang, it.Title)
+				entry.Body[lang], entry.Keywords = it.Words(lang)
 			}
 			add(entry)
 		}

@@ -103,10 +103,9 @@ func (l *Lesson) Verify(newRig func() experiment.Rig) (problems []experiment.Pro
 	return problems
 }
 
-// Words returns the lesson's prose and commands as plain text, for searching.
-func (l *Lesson) Words(lang text.Lang) string {
+// Words returns the lesson's prose as plain text, and the names of the commands that it runs, for searching.
+func (l *Lesson) Words(lang text.Lang) (prose string, commands []string) {
 	words := []string{markup.Words(lang, l.Intro)}
-	var commands []string
 	for _, step := range l.Steps {
 		words = append(words, markup.Plain(lang, step.Title)+":")
 		for _, part := range step.Parts {
@@ -118,5 +117,5 @@ func (l *Lesson) Words(lang text.Lang) string {
 			}
 		}
 	}
-	return strings.Join(strings.Fields(strings.Join(append(words, commands...), " ")), " ")
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " "), commands
 }

@@ -17,6 +17,8 @@ type Entry struct {
 	// Kind is the catalogue entry that names its group of results, such as "search.lessons".
 	Kind        string
 	Title, Body [2]string
+	// Keywords find the thing as its Body does, but are not shown.
+	Keywords []string
 	// Link leads to the thing. If there is none, Usage is shown as code in its place.
 	Link, Usage string
 }
@@ -34,7 +36,8 @@ type indexed struct {
 
 // Add indexes an entry.
 func (x *Index) Add(e Entry) {
-	x.entries = append(x.entries, &indexed{e, fold(strings.Join(e.Title[:], "\n")), fold(strings.Join(e.Body[:], "\n"))})
+	body := strings.Join(slices.Concat(e.Body[:], e.Keywords), "\n")
+	x.entries = append(x.entries, &indexed{e, fold(strings.Join(e.Title[:], "\n")), fold(body)})
 }
 
 // fold ignores case, and the full-width forms that a Chinese keyboard types.
@@ -137,7 +140,14 @@ func excerpt(body string, terms []string) string {
 	}
 	start := max(len(string([]rune(body)[:at]))-before, 0)
 	end := min(start+length, len(body))
-	cut := strings.ToValidUTF8(body[start:end], "")
+	inWord := func(i int) bool { return i > 0 && i < len(body) && isSpelling(body[i-1]) && isSpelling(body[i]) }
+	for inWord(start) {
+		start--
+	}
+	for inWord(end) {
+		end++
+	}
+	cut := strings.TrimSpace(strings.ToValidUTF8(body[start:end], ""))
 	if start > 0 {
 		cut = "…" + cut
 	}
@@ -146,3 +156,6 @@ func excerpt(body string, terms []string) string {
 	}
 	return cut
 }
+
+// isSpelling reports whether a byte is part of a word that spaces set apart, as Chinese ones are not.
+func isSpelling(b byte) bool { return b > ' ' && b < utf8.RuneSelf }

@@ -72,15 +72,15 @@ type Item struct {
 // Name is unique in the bank. It is the item's address under "#/interview/".
 func (it *Item) Name() string { return string(it.Kind) + "/" + it.ID }
 
-// Words returns the item's prose and commands as plain text, for searching.
-func (it *Item) Words(lang text.Lang) string {
+// Words returns the item's prose as plain text, and the names of the commands that it runs, for searching.
+func (it *Item) Words(lang text.Lang) (prose string, commands []string) {
 	words := []string{markup.Words(lang, it.Body), markup.Plain(lang, it.FollowUp), markup.Words(lang, it.FollowUpAnswer)}
 	for _, step := range it.Steps {
-		if step.Kind == experiment.Command && !slices.Contains(words, step.Args[0]) {
-			words = append(words, step.Args[0])
+		if step.Kind == experiment.Command && !slices.Contains(commands, step.Args[0]) {
+			commands = append(commands, step.Args[0])
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.Join(words, " "), commands
 }
 
 // A Bank is all the items, in the order of their topics.
