@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/redglass/redglass/ui/page"
+	"github.com/redglass/redglass/engine"
+	"github.com/redglass/redglass/engine/config"
 	"github.com/redglass/redglass/ui/text"
 	"github.com/redglass/redglass/ui/workbench"
 )
@@ -85,13 +86,20 @@ func TestTheLogIsBounded(t *testing.T) {
 }
 
 func TestHelpExplainsEachCommandOnceInBothLanguages(t *testing.T) {
-	manual := workbench.ManualOf(workbench.Scratch(page.New(nil), 0).Node)
-	for i, doc := range manual {
-		if i > 0 && manual[i-1].Name == doc.Name {
-			t.Errorf("%s is listed twice", doc.Name)
+	for _, conf := range []string{"", "cluster-enabled yes", "sentinel monitor shop 127.0.0.1 6379 1"} {
+		settings, _ := config.Parse([]byte(conf))
+		node, err := engine.New(engine.Options{Settings: settings})
+		if err != nil {
+			t.Fatal(err)
 		}
-		if text.Chinese.Summary(doc.Name, "") == "" {
-			t.Errorf("%s is missing from text/summaries.zh.txt", doc.Name)
+		manual := workbench.ManualOf(node)
+		for i, doc := range manual {
+			if i > 0 && manual[i-1].Name == doc.Name {
+				t.Errorf("%s is listed twice", doc.Name)
+			}
+			if text.Chinese.Summary(doc.Name, "") == "" {
+				t.Errorf("%s is missing from text/summaries.zh.txt", doc.Name)
+			}
 		}
 	}
 	b := visitEmpty(t)

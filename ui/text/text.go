@@ -69,7 +69,7 @@ func Has(id string) bool {
 // Missing opens whatever stands in for an unknown entry or an absent argument, so that tests can look for it.
 const Missing = "⟦"
 
-// Spans fills in an entry. Arguments are strings, bytes, numbers or phrases.
+// Spans fills in an entry. Arguments are strings, bytes, numbers, or phrases, which keep their own markup.
 func (l Lang) Spans(id string, args ...any) []Span {
 	entry, ok := entries[id]
 	if !ok || len(args) < len(entry.params) {
@@ -77,17 +77,26 @@ func (l Lang) Spans(id string, args ...any) []Span {
 	}
 	var spans []Span
 	for _, p := range entry.pieces[l] {
-		span := p.Span
-		if p.arg >= 0 {
-			span.Text = p.choose(l.format(args[p.arg]))
-		}
-		if last := len(spans) - 1; last >= 0 && spans[last].Bold == span.Bold && spans[last].Code == span.Code {
-			spans[last].Text += span.Text
+		if p.arg < 0 {
+			spans = appendSpan(spans, p.Span)
+		} else if inner, ok := args[p.arg].(interface{ Parts() (string, []any) }); ok {
+			id, args := inner.Parts()
+			for _, span := range l.Spans(id, args...) {
+				spans = appendSpan(spans, Span{span.Text, span.Bold || p.Bold, span.Code || p.Code})
+			}
 		} else {
-			spans = append(spans, span)
+			spans = appendSpan(spans, Span{p.choose(format(args[p.arg])), p.Bold, p.Code})
 		}
 	}
 	return spans
+}
+
+func appendSpan(spans []Span, span Span) []Span {
+	if last := len(spans) - 1; last >= 0 && spans[last].Bold == span.Bold && spans[last].Code == span.Code {
+		spans[last].Text += span.Text
+		return spans
+	}
+	return append(spans, span)
 }
 
 // Text fills in an entry and drops its markup.
@@ -113,7 +122,7 @@ func (l Lang) HTML(id string, args ...any) g.Node {
 	})
 }
 
-func (l Lang) format(arg any) string {
+func format(arg any) string {
 	switch v := arg.(type) {
 	case string:
 		return v
@@ -129,9 +138,6 @@ func (l Lang) format(arg any) string {
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	case error:
 		return v.Error()
-	case interface{ Parts() (string, []any) }:
-		id, args := v.Parts()
-		return l.Text(id, args...)
 	}
 	return Missing + "?⟧"
 }

@@ -120,3 +120,10 @@ func stringLiterals(t *testing.T, path string) (literals []string) {
 		}
 	}
 }
+
+func TestAPhraseInsideAnotherKeepsItsMarkup(t *testing.T) {
+	spans := English.Spans("drill.encoding-question", Say("drill.option", "DEL k"))
+	if len(spans) != 3 || spans[1] != (Span{Text: "DEL k", Code: true}) {
+		t.Errorf("got %v", spans)
+	}
+}

@@ -72,6 +72,9 @@ func Follow(step trace.Step) v.Scene {
 		p, tone = newPicture(s.Set, s.Index, v.Added), v.Added
 		p.header, p.rest = v.Changed, v.Changed
 		caption = v.Say("intset.inserted", s.Value, s.Index, s.Set.Len()-1-s.Index)
+		if s.Index == s.Set.Len()-1 {
+			caption = v.Say("intset.appended", s.Value, s.Index)
+		}
 	case intset.Removing:
 		p, tone, caption = newPicture(s.Set, s.Index, v.Removed), v.Removed, v.Say("intset.removing", s.Value, s.Index)
 	case intset.Removed:

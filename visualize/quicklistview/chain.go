@@ -26,8 +26,11 @@ func indexOf(q *quicklist.Quicklist, n *quicklist.Node) int {
 
 // drawChain draws the nodes around the marked one, and returns its index.
 func (s *Story) drawChain(f *v.Frame, q *quicklist.Quicklist, m marks) (index int) {
-	f.Heading("chain", f.Row(0, 18), v.Say("quicklist.heading", q.NodeCount(), q.Len()))
-	n := m.focus()
+	n, elements := m.focus(), q.Len()
+	if n != nil && !n.Compressed() && !n.Plain() {
+		elements += n.Listpack().Len() - n.Len() // the counts lag behind an edit in progress
+	}
+	f.Heading("chain", f.Row(0, 18), v.Say("quicklist.heading", q.NodeCount(), elements))
 	if n == nil {
 		return 0
 	}

@@ -201,8 +201,14 @@ func (r *reading) spells(runs [][]byte, want []byte) {
 func (r *reading) listpack(lp *listpack.Listpack) { r.spells(r.cells(), lp.Bytes()) }
 
 func (r *reading) quicklist(q *quicklist.Quicklist) {
-	nodes := slices.Collect(q.Nodes())
+	nodes, elements := slices.Collect(q.Nodes()), 0
+	for _, n := range nodes {
+		elements += n.Listpack().Len()
+	}
 	for _, s := range r.Shapes {
+		if s.Text.ID == "quicklist.heading" {
+			r.same("the count of elements", s.Text.Args[1], elements)
+		}
 		if s.Detail.ID == "quicklist.open" {
 			n := nodes[s.Pan.Open-1]
 			r.same("the count of "+s.ID, s.Text.Args[0], n.Listpack().Len())

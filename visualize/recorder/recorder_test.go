@@ -26,6 +26,7 @@ func TestStories(t *testing.T) {
 	long := strings.Repeat("x", 250)
 	for commands, story := range map[string][]string{
 		"SET k 12":                            {"sds: Store the value as int."},
+		"HSET k f " + long:                    {"dict: Encoded as hashtable from the start."},
 		"SET k v; GET k":                      {"sds: Read the value, which is embstr."},
 		"SET k v; APPEND k w":                 {"sds: Grow with room to spare. 2 bytes do not fit in 1", "Append 1 byte."},
 		"SET k v; GET missing":                {"keyspace: Pick the bucket.", "keyspace: Not there."},

@@ -17,10 +17,13 @@ func (s *Story) conversion(c object.Conversion, done bool) v.Scene {
 		if c.Setting != "" {
 			f.Banner("setting", 324, v.Say("convert.limit", c.Setting, limitOf(c))).In(v.Changed)
 		}
-		if done {
-			f.Tell(v.Changed, outcome(c), c.Value.Len())
-		} else {
+		switch {
+		case !done:
 			f.Tell(v.Changed, cause(c), c.From, c.Setting, c.Limit, c.Reached)
+		case c.Value.Len() == 0:
+			f.Tell(v.Changed, "convert.empty", c.To)
+		default:
+			f.Tell(v.Changed, outcome(c), c.Value.Len())
 		}
 	}}
 }
