@@ -32,5 +32,5 @@ test("a learner breaks a cache and a lock, mends both, and shares the result", a
   await phone.page.goto(phone.page.url().replace(/lock\?.*/, "queues?queue=stream&crash=after"));
   await phone.sees("重复消费。");
   await phone.assertAccessible();
-  assert.equal(await phone.page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+  await phone.assertFits();
 });

@@ -58,7 +58,7 @@ test("a lesson works in Chinese on a phone, and keeps its place when the languag
   await tab.sees("不对。");
   await tab.button("观看 HSET h f9 9 的过程").click();
   await tab.view("dict");
-  assert.ok(await tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  await tab.assertFits();
   await tab.assertAccessible();
   await tab.button("English").click();
   await tab.sees("Not quite.");

@@ -171,6 +171,12 @@ export class Tab {
     );
   }
 
+  /** Fails if the page scrolls sideways. */
+  async assertFits() {
+    const spill = await this.page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+    assert.ok(spill <= 0, `the page is ${spill} px too wide`);
+  }
+
   /** Waits for text to be visible. */
   sees(text) {
     return this.page.getByText(text).filter({ visible: true }).first().waitFor();

@@ -6,11 +6,6 @@ closeAfterTests();
 
 const link = (tab, name) => tab.page.getByRole("link", { name }).first();
 
-async function assertFits({ page }) {
-  const spill = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-  assert.ok(spill <= 0, `the page is ${spill} px too wide`);
-}
-
 test("a question is answered, proved on the stage, and kept for review", async (t) => {
   const tab = await visit(t);
   await link(tab, "Interview").click();
@@ -59,12 +54,12 @@ test("a mock interview can be taken in Chinese on a phone", async (t) => {
     await (spoken ? tab.button("看答案") : tab.page.locator(".options button").first()).click();
     const onward = tab.button(spoken ? "没答上来" : "下一题");
     await onward.waitFor();
-    await assertFits(tab);
+    await tab.assertFits();
     if (position === 2 || position === 5) await tab.assertAccessible();
     await onward.click();
   }
   await tab.sees(/答对 \d \/ 10 题/);
-  await assertFits(tab);
+  await tab.assertFits();
   await tab.assertAccessible();
   await link(tab, "复习错题").click();
   await link(tab, /^重做这/).click();

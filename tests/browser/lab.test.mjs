@@ -54,6 +54,6 @@ test("each lab fits a phone, in Chinese", async (t) => {
   ]) {
     await tab.page.getByRole("link", { name: link, exact: true }).click();
     await tab.view(view);
-    assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+    await tab.assertFits();
   }
 });

@@ -148,7 +148,7 @@ for (const [name, path, options] of [
     const tab = await visit(t, path, { reducedMotion: "reduce", ...options });
     await tab.runAll(["HELP SET", `HSET ${"long".repeat(60)} 名字 张三`, "JSON.GET x"]);
     await tab.assertAccessible();
-    assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth - innerWidth), 0);
+    await tab.assertFits();
   });
 }
 
