@@ -6,12 +6,16 @@ package bitmap
 import (
 	"crypto/subtle"
 	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"github.com/redglass/redglass/engine/trace"
 )
 
-const wordBytes = 8
+const (
+	wordBytes  = 8
+	blockBytes = 4 * wordBytes
+)
 
 // A Bitmap is a string's bytes, not a copy.
 type Bitmap struct {
@@ -34,7 +38,7 @@ func (b Bitmap) split(r Range) (touched []byte, before, after byte) {
 func (b Bitmap) Count(r Range) int64 {
 	rest, before, after := b.split(r)
 	ones := -bits.OnesCount8(rest[0]&before) - bits.OnesCount8(rest[len(rest)-1]&after)
-	for ; len(rest) >= 4*wordBytes; rest = rest[4*wordBytes:] {
+	for ; len(rest) >= blockBytes; rest = rest[blockBytes:] {
 		ones += onesInWord(rest) + onesInWord(rest[wordBytes:]) + onesInWord(rest[2*wordBytes:]) + onesInWord(rest[3*wordBytes:])
 	}
 	for _, c := range rest {
@@ -57,8 +61,8 @@ func (b Bitmap) Find(one bool, r Range) int64 {
 	touched, before, _ := b.split(r)
 	i, wanted := 0, (touched[0]^byte(unwanted))&^before
 	for wanted == 0 && i+1 < len(touched) {
-		for i++; i+wordBytes < len(touched) && binary.LittleEndian.Uint64(touched[i:]) == unwanted; {
-			i += wordBytes
+		for i++; i+blockBytes < len(touched) && isAll(touched[i:i+blockBytes:i+blockBytes], unwanted); {
+			i += blockBytes
 		}
 		wanted = touched[i] ^ byte(unwanted)
 	}
@@ -70,6 +74,11 @@ func (b Bitmap) Find(one bool, r Range) int64 {
 		b.Trace.Emit(Searched{b.Bytes, r, one, position})
 	}
 	return position
+}
+
+func isAll(block []byte, word uint64) bool {
+	le := binary.LittleEndian
+	return le.Uint64(block) == word && le.Uint64(block[8:]) == word && le.Uint64(block[16:]) == word && le.Uint64(block[24:]) == word
 }
 
 // An Operation combines bitmaps bit by bit.
@@ -85,13 +94,16 @@ const (
 
 // Combine fills b, which must be zeroed and as long as the longest source, with the result of op.
 func (b Bitmap) Combine(op Operation, sources [][]byte) {
-	copy(b.Bytes, sources[0])
+	soFar := sources[0]
 	if op == Not {
-		op.apply(b.Bytes, sources[0])
+		op.apply(b.Bytes, soFar, soFar)
+	} else if len(sources) == 1 || len(soFar) != len(b.Bytes) || len(sources[1]) != len(b.Bytes) {
+		copy(b.Bytes, soFar)
+		soFar = b.Bytes
 	}
 	for _, source := range sources[1:] {
-		op.apply(b.Bytes, source)
-		if op == And {
+		op.apply(b.Bytes, soFar[:len(source)], source)
+		if soFar = b.Bytes; op == And {
 			clear(b.Bytes[len(source):])
 		}
 	}
@@ -100,27 +112,28 @@ func (b Bitmap) Combine(op Operation, sources [][]byte) {
 	}
 }
 
-// apply has a loop for each operation, which keeps the choice out of the loops.
-func (op Operation) apply(dst, src []byte) {
+// apply combines a and b, which have one length, into dst. Or and Not are And with some of its sides inverted.
+func (op Operation) apply(dst, a, b []byte) {
+	var in, out uint64
 	switch op {
-	case And:
-		eachWord(dst, src, func(a, b uint64) uint64 { return a & b })
-	case Or:
-		eachWord(dst, src, func(a, b uint64) uint64 { return a | b })
 	case Xor:
-		subtle.XORBytes(dst, dst, src)
+		subtle.XORBytes(dst, a, b)
+		return
+	case Or:
+		in, out = math.MaxUint64, math.MaxUint64
 	case Not:
-		eachWord(dst, src, func(_, b uint64) uint64 { return ^b })
+		out = math.MaxUint64
+	case And:
 	}
-}
-
-func eachWord(dst, src []byte, combine func(a, b uint64) uint64) {
 	i, le := 0, binary.LittleEndian
-	for ; i+wordBytes <= len(src); i += wordBytes {
-		word := dst[i : i+wordBytes]
-		le.PutUint64(word, combine(le.Uint64(word), le.Uint64(src[i:])))
+	for ; i+blockBytes <= len(a); i += blockBytes {
+		to, x, y := dst[i:i+blockBytes:i+blockBytes], a[i:i+blockBytes:i+blockBytes], b[i:i+blockBytes:i+blockBytes]
+		le.PutUint64(to, (le.Uint64(x)^in)&(le.Uint64(y)^in)^out)
+		le.PutUint64(to[8:], (le.Uint64(x[8:])^in)&(le.Uint64(y[8:])^in)^out)
+		le.PutUint64(to[16:], (le.Uint64(x[16:])^in)&(le.Uint64(y[16:])^in)^out)
+		le.PutUint64(to[24:], (le.Uint64(x[24:])^in)&(le.Uint64(y[24:])^in)^out)
 	}
-	for ; i < len(src); i++ {
-		dst[i] = byte(combine(uint64(dst[i]), uint64(src[i])))
+	for ; i < len(a); i++ {
+		dst[i] = (a[i]^byte(in))&(b[i]^byte(in)) ^ byte(out)
 	}
 }

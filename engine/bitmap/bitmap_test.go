@@ -93,3 +93,29 @@ func TestCombinePadsWithZeros(t *testing.T) {
 		}
 	}
 }
+
+func TestCombineMatchesSingleBytes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		op, size := Operation(rapid.IntRange(int(And), int(Not)).Draw(t, "operation")), rapid.IntRange(1, 100).Draw(t, "size")
+		whole := rapid.SliceOfN(rapid.Byte(), size, size)
+		sources := rapid.SliceOfN(rapid.OneOf(whole, rapid.SliceOfN(rapid.Byte(), 0, size)), 0, 3).Draw(t, "others")
+		if sources = append(sources, whole.Draw(t, "longest")); op == Not {
+			sources = sources[len(sources)-1:]
+		}
+		b := Bitmap{Bytes: make([]byte, size)}
+		b.Combine(op, sources)
+		for i, got := range b.Bytes {
+			want := [...]byte{And: 0xff, Or: 0, Xor: 0, Not: 0xff}
+			for _, source := range sources {
+				var c byte
+				if i < len(source) {
+					c = source[i]
+				}
+				want = [...]byte{want[And] & c, want[Or] | c, want[Xor] ^ c, ^c}
+			}
+			if got != want[op] {
+				t.Fatalf("byte %d is %#x, want %#x", i, got, want[op])
+			}
+		}
+	})
+}

@@ -33,14 +33,16 @@ type Area struct {
 	HalfWidth, HalfHeight float64
 }
 
-// Reaches reports whether p is in the area, and how many metres it is from the centre.
+// Reaches reports whether p is in the area and, if so, how many metres it is from the centre.
 func (a Area) Reaches(p Point) (distance float64, inside bool) {
-	distance = Distance(a.Centre, p)
-	if !a.IsBox {
-		return distance, distance <= a.HalfWidth
-	}
 	level := Point{a.Centre.Lon, p.Lat}
-	return distance, Distance(level, a.Centre) <= a.HalfHeight && Distance(p, level) <= a.HalfWidth
+	if rise := Distance(level, a.Centre); a.IsBox && (rise > a.HalfHeight || Distance(p, level) > a.HalfWidth) {
+		return 0, false
+	} else if rise > a.HalfHeight+1 { // the spare metre leaves any doubt to the whole distance
+		return 0, false
+	}
+	distance = Distance(a.Centre, p)
+	return distance, a.IsBox || distance <= a.HalfWidth
 }
 
 // Corners returns the south-west and north-east corners of a rectangle that holds the area.

@@ -90,24 +90,27 @@ func AppendHash(dst []byte, p Point) []byte {
 	return append(dst, alphabet[0])
 }
 
-// runs[i] has runs of 2^i ones and zeros in turn.
-var runs = [...]uint64{
-	0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f, 0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff,
-}
+// Masks with runs of so many ones and zeros in turn.
+const (
+	runs1, runs2, runs4 = 0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f
+	runs8, runs16       = 0x00ff00ff00ff00ff, 0x0000ffff0000ffff
+)
 
 // spread puts a zero before each bit of n, and gather undoes that.
 func spread(n uint32) uint64 {
 	bits := uint64(n)
-	for i := len(runs) - 2; i >= 0; i-- {
-		bits = (bits | bits<<(1<<i)) & runs[i]
-	}
-	return bits
+	bits = (bits | bits<<16) & runs16
+	bits = (bits | bits<<8) & runs8
+	bits = (bits | bits<<4) & runs4
+	bits = (bits | bits<<2) & runs2
+	return (bits | bits<<1) & runs1
 }
 
 func gather(bits uint64) uint32 {
-	bits &= runs[0]
-	for i, mask := range runs[1:] {
-		bits = (bits | bits>>(1<<i)) & mask
-	}
-	return uint32(bits)
+	bits &= runs1
+	bits = (bits | bits>>1) & runs2
+	bits = (bits | bits>>2) & runs4
+	bits = (bits | bits>>4) & runs8
+	bits = (bits | bits>>8) & runs16
+	return uint32(bits | bits>>16)
 }

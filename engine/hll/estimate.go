@@ -1,6 +1,7 @@
 package hll
 
 import (
+	"encoding/binary"
 	"math"
 
 	"github.com/redglass/redglass/engine/trace"
@@ -42,8 +43,14 @@ type Histogram [1 << RegisterBits]int32
 // Count returns the estimated number of distinct elements in the union.
 func (r *Registers) Count(hook *trace.Hook) uint64 {
 	var h Histogram
-	for _, rank := range r {
-		h[rank&registerMask]++
+	for rest := r[:]; len(rest) > 0; rest = rest[8:] {
+		for eight := binary.LittleEndian.Uint64(rest); eight != 0; eight >>= 8 { // the union of small sets is mostly zeros
+			h[eight&registerMask]++
+		}
+	}
+	h[0] = RegisterCount
+	for _, count := range h[1:] {
+		h[0] -= count
 	}
 	count := h.Estimate()
 	if hook.On() {

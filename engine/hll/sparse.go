@@ -72,17 +72,11 @@ func (s *Sketch) raiseSparse(register int, rank uint8, maxBytes int) (old uint8,
 	}
 	s.reserve(maxBytes)
 	b := s.Bytes()
-	var run Run
-	previous, at, before := HeaderSize, HeaderSize, register
-	for {
-		if at >= len(b) {
-			return 0, false, ErrCorrupt
-		}
-		if run = runAt(b, at); before < run.Length {
-			break
-		}
-		previous, at, before = at, at+run.Size, before-run.Length
+	previous, at, before := locate(b, register)
+	if at >= len(b) {
+		return 0, false, ErrCorrupt
 	}
+	run := runAt(b, at)
 	if run.Rank >= rank {
 		return run.Rank, true, nil
 	}
@@ -98,6 +92,32 @@ func (s *Sketch) raiseSparse(register int, rank uint8, maxBytes int) (old uint8,
 	s.joinRuns(previous)
 	s.Invalidate()
 	return run.Rank, true, nil
+}
+
+// shortLengths gives the length of a run of one byte, and 0 for a longer one.
+var shortLengths = func() (lengths [256]uint8) {
+	for op := range lengths {
+		if run := runAt([]byte{byte(op), 0}, 0); run.Size == 1 {
+			lengths[op] = uint8(run.Length)
+		}
+	}
+	return lengths
+}()
+
+// locate returns where the run that holds a register is, and the run before it, and how many of its registers come first.
+func locate(b []byte, register int) (previous, at, before int) {
+	for previous, at = HeaderSize, HeaderSize; at < len(b); {
+		length, next := int(shortLengths[b[at]]), at+1
+		if length == 0 {
+			run := runAt(b, at)
+			length, next = run.Length, at+run.Size
+		}
+		if register < length {
+			break
+		}
+		previous, at, register = at, next, register-length
+	}
+	return previous, at, register
 }
 
 // reserve makes room for one split, with less to spare than other strings get: a sparse sketch is meant to be small.

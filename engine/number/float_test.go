@@ -2,6 +2,7 @@ package number
 
 import (
 	"math"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -80,4 +81,14 @@ func TestParseFloat(t *testing.T) {
 			t.Errorf("ParseLooseFloat(%q) = %v, %v", c.text, got, ok)
 		}
 	}
+}
+
+func TestDecimalsRoundAsTheLibraryDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`-?[0-9]{0,10}\.{1,2}[0-9]{0,16}`).Draw(t, "text")
+		want, err := strconv.ParseFloat(text, 64)
+		if got, ok := ParseFloat([]byte(text)); ok != (err == nil) || ok && math.Float64bits(got) != math.Float64bits(want) {
+			t.Fatalf("got %v, %v, want %v, %v", got, ok, want, err)
+		}
+	})
 }

@@ -140,13 +140,34 @@ func (s *Set) Contains(member []byte) (found bool) {
 	return found
 }
 
+// ContainsValue is Contains for a member of another collection. It only prints an integer, into digits, if it has to.
+func (s *Set) ContainsValue(member listpack.Value, digits *listpack.Scratch) (found bool) {
+	if s == nil || !s.isIntset || !member.IsInt() {
+		return s.Contains(member.Bytes(digits))
+	}
+	_, found = s.ints().Search(member.Int, s.env.Trace)
+	return found
+}
+
+// AddValue is to Add as ContainsValue is to Contains.
+func (s *Set) AddValue(member listpack.Value, digits *listpack.Scratch) bool {
+	if s.isIntset && member.IsInt() {
+		return s.addInt(member.Int)
+	}
+	return s.Add(member.Bytes(digits))
+}
+
+func (s *Set) addInt(n int64) bool {
+	added := s.ints().Add(n, s.env.Trace)
+	s.Reserve(s.ints().Len())
+	return added
+}
+
 // Add inserts member and reports whether it was new.
 func (s *Set) Add(member []byte) bool {
 	if s.isIntset {
 		if n, ok := number.ParseInt(member); ok {
-			added := s.ints().Add(n, s.env.Trace)
-			s.Reserve(s.ints().Len())
-			return added
+			return s.addInt(n)
 		}
 		s.admit(member)
 	} else if s.isListpack() {

@@ -13,6 +13,8 @@ type Range struct {
 	From, To skiplist.Cut
 	// Reverse makes a walk start at To.
 	Reverse bool
+	// Offset is how many elements a walk passes over before it yields any.
+	Offset int
 	// SkipScores lets a walk by rank or by member leave out the scores, which in a listpack have to be parsed.
 	SkipScores bool
 }
@@ -63,7 +65,7 @@ func (z *ZSet) walk(r *Range, traced bool, yield func(Element) bool) {
 	case z.Len() == 0:
 	case z.large != nil:
 		walkSkiplist(z.large.list, r, traced, yield)
-	default:
+	case !z.endsBefore(r):
 		z.walkPacked(r, traced, yield)
 	}
 }
@@ -79,7 +81,13 @@ func walkSkiplist(list *skiplist.List, r *Range, traced bool, yield func(Element
 	if !r.Reverse {
 		n, rank = n.Next(0), rank+1
 	}
-	for n != nil && rank > 0 {
+	for skip := r.Offset; skip > 0 && n != nil && rank > 0; skip-- {
+		if traced {
+			list.Visit(n, rank, r.Reverse)
+		}
+		n, rank = r.onward(n, rank)
+	}
+	for ; n != nil && rank > 0; n, rank = r.onward(n, rank) {
 		e := elementOf(n)
 		if e.precedes(far, rank) == r.Reverse {
 			return
@@ -90,12 +98,28 @@ func walkSkiplist(list *skiplist.List, r *Range, traced bool, yield func(Element
 		if !yield(e) {
 			return
 		}
-		if r.Reverse {
-			n, rank = n.Prev(), rank-1
-		} else {
-			n, rank = n.Next(0), rank+1
-		}
 	}
+}
+
+func (r *Range) onward(n *skiplist.Node, rank int) (*skiplist.Node, int) {
+	if r.Reverse {
+		return n.Prev(), rank - 1
+	}
+	return n.Next(0), rank + 1
+}
+
+// endsBefore reports whether a listpack has no score as far along as the start of a range by score.
+func (z *ZSet) endsBefore(r *Range) bool {
+	near, _ := r.ends()
+	if near.By != skiplist.ByScore {
+		return false
+	}
+	farthest := z.packed.Last()
+	if r.Reverse {
+		farthest = z.packed.Next(z.packed.First())
+	}
+	follows, _ := near.Follows(0, scoreOf(z.packed.Get(farthest)))
+	return follows != r.Reverse
 }
 
 // walkPacked has no express lanes: unless it is given a rank, it starts at one end and passes over what is not in range.
@@ -111,7 +135,7 @@ func (z *ZSet) walkPacked(r *Range, traced bool, yield func(Element) bool) {
 	} else if near.By == skiplist.ByRank && !r.Reverse && 0 < near.Rank && near.Rank < count {
 		pos, rank = lp.Seek(2*near.Rank), near.Rank+1
 	}
-	scores := !r.SkipScores || near.By == skiplist.ByScore
+	scores, skip := !r.SkipScores || near.By == skiplist.ByScore, r.Offset
 	for pos != listpack.None {
 		member, next := lp.Read(pos)
 		score, next := lp.Read(next)
@@ -125,8 +149,10 @@ func (z *ZSet) walkPacked(r *Range, traced bool, yield func(Element) bool) {
 		if traced {
 			lp.Visit(pos)
 		}
-		if e.precedes(near, rank) == r.Reverse && !yield(e) {
-			return
+		if e.precedes(near, rank) == r.Reverse {
+			if skip--; skip < 0 && !yield(e) {
+				return
+			}
 		}
 		switch {
 		case !r.Reverse:

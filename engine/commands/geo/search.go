@@ -17,6 +17,8 @@ import (
 type hit struct {
 	object.Element
 	distance float64
+	// order is that of finding, which settles ties.
+	order int
 }
 
 func (f form) run(c *server.Call) (err error) {
@@ -30,16 +32,10 @@ func (f form) run(c *server.Call) (err error) {
 	if err := q.read(c); err != nil {
 		return err
 	}
-	hits := q.search(c.Server.Trace)
 	if q.count > 0 && q.direction == 0 && !q.any {
 		q.direction = 1
 	}
-	if q.direction != 0 {
-		slices.SortStableFunc(hits, func(a, b hit) int { return q.direction * cmp.Compare(a.distance, b.distance) })
-	}
-	if q.count > 0 {
-		hits = hits[:min(q.count, int64(len(hits)))]
-	}
+	hits := q.best(q.search(c.Server.Trace))
 	if q.destination != 0 {
 		return q.store(c, hits)
 	}
@@ -50,7 +46,24 @@ func (f form) run(c *server.Call) (err error) {
 	return nil
 }
 
+func (q *query) compare(a, b hit) int {
+	return cmp.Or(q.direction*cmp.Compare(a.distance, b.distance), a.order-b.order)
+}
+
+// best returns the hits that COUNT keeps, in the order asked for.
+func (q *query) best(hits []hit) []hit {
+	if q.direction != 0 {
+		slices.SortFunc(hits, q.compare)
+	}
+	if q.count > 0 {
+		return hits[:min(q.count, int64(len(hits)))]
+	}
+	return hits
+}
+
+// search thins out the hits as it goes, so that a small COUNT in a crowded area needs little sorting.
 func (q *query) search(hook *trace.Hook) (hits []hit) {
+	found, thinned := 0, false
 	if q.set == nil {
 		return nil
 	}
@@ -68,13 +81,17 @@ func (q *query) search(hook *trace.Hook) (hits []hit) {
 			p := geo.CellOf(e.Score).Centre()
 			distance, inside := q.area.Reaches(p)
 			if hook.On() {
-				hook.Emit(geo.Measured{Search: search, Index: i, Member: e.Member.AppendTo(nil), Point: p, Distance: distance, Inside: inside})
+				hook.Emit(geo.Measured{Search: search, Index: i, Member: e.Member.AppendTo(nil), Point: p, Distance: geo.Distance(q.area.Centre, p), Inside: inside})
 			}
-			if inside {
-				hits = append(hits, hit{e, distance})
+			h := hit{e, distance, found}
+			if !inside || thinned && q.compare(h, hits[q.count-1]) > 0 {
+				continue
 			}
-			if q.any && int64(len(hits)) == q.count {
+			switch hits, found = append(hits, h), found+1; {
+			case q.any && int64(found) == q.count:
 				return hits
+			case q.count > 0 && int64(len(hits)/2) >= q.count:
+				hits, thinned = q.best(hits), true
 			}
 		}
 	}

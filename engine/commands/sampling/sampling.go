@@ -28,6 +28,8 @@ type Source[T any] struct {
 	All iter.Seq[T]
 	// Random may be nil, and then every draw walks All.
 	Random func() T
+	// Indexed tells that Random costs no more than a step of All.
+	Indexed bool
 	// Name tells apart the items that Random gives.
 	Name func(T) listpack.Value
 }
@@ -94,7 +96,7 @@ func (s Source[T]) isWorthWalking(count int) bool { return s.Random == nil || co
 func Independent[T any](random *rand.Rand, from Source[T], count int) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		draw := from.Random
-		if from.isWorthWalking(count) {
+		if !from.Indexed && from.isWorthWalking(count) {
 			all := slices.AppendSeq(make([]T, 0, from.Len), from.All)
 			draw = func() T { return all[random.IntN(len(all))] }
 		}

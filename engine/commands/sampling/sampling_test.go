@@ -14,7 +14,7 @@ func TestDistinctDrawsAreDistinctAndFair(t *testing.T) {
 	for i := range items {
 		items[i] = int64(i)
 	}
-	from := Source[int64]{len(items), slices.Values(items), func() int64 { return items[random.IntN(len(items))] }, listpack.Int}
+	from := Source[int64]{len(items), slices.Values(items), func() int64 { return items[random.IntN(len(items))] }, false, listpack.Int}
 	for _, count := range []int{4, 20, 40} { // the first is drawn at random, the others in a walk
 		const expected = 1000
 		times := make([]int, len(items))

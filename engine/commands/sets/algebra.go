@@ -35,7 +35,7 @@ func readSets(c *server.Call, keys [][]byte) (sets []*object.Set, err error) {
 func collect(into *object.Set, members iter.Seq[listpack.Value]) *object.Set {
 	var scratch listpack.Scratch
 	for member := range members {
-		into.Add(member.Bytes(&scratch))
+		into.AddValue(member, &scratch)
 	}
 	return into
 }
@@ -45,8 +45,9 @@ func filter(sets []*object.Set, within bool) iter.Seq[listpack.Value] {
 	return func(yield func(listpack.Value) bool) {
 		var scratch listpack.Scratch
 		for member := range sets[0].All() {
-			name := member.Bytes(&scratch)
-			fails := func(other *object.Set) bool { return (other == sets[0] || other.Contains(name)) != within }
+			fails := func(other *object.Set) bool {
+				return (other == sets[0] || other.ContainsValue(member, &scratch)) != within
+			}
 			if !slices.ContainsFunc(sets[1:], fails) && !yield(member) {
 				return
 			}
@@ -61,7 +62,8 @@ func shared(sets []*object.Set) iter.Seq[listpack.Value] {
 }
 
 func intersection(env *object.Env, sets []*object.Set) *object.Set {
-	members := slices.Collect(shared(sets))
+	common := shared(sets)
+	members := slices.AppendSeq(make([]listpack.Value, 0, min(sets[0].Len(), env.Limits.SetIntsetEntries)), common)
 	var scratch listpack.Scratch
 	isText := func(member listpack.Value) bool { return !listpack.ValueOf(member.Bytes(&scratch)).IsInt() }
 	integers := sets[0].Len() > 0 && sets[0].Intset() != nil ||

@@ -18,7 +18,7 @@ const (
 
 func sourceOf(set *object.Set) sampling.Source[listpack.Value] {
 	return sampling.Source[listpack.Value]{
-		Len: set.Len(), All: set.All(), Random: set.Random,
+		Len: set.Len(), All: set.All(), Random: set.Random, Indexed: set != nil && set.Intset() != nil,
 		Name: func(member listpack.Value) listpack.Value { return member },
 	}
 }

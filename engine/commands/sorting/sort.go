@@ -3,6 +3,7 @@ package sorting
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"math"
 	"slices"
@@ -22,7 +23,12 @@ type item struct {
 	element listpack.Value
 	score   float64
 	text    []byte
-	index   int
+}
+
+// A place stands for an item while sorting. Its rank nearly always decides the order without a look at the item.
+type place struct {
+	rank  uint64
+	index int
 }
 
 func sort(c *server.Call) error {
@@ -34,21 +40,23 @@ func sort(c *server.Call) error {
 	if err != nil {
 		return err
 	}
-	if !r.asIs {
+	from, to := r.window(len(items))
+	if r.asIs {
+		items = items[from:to]
+	} else {
 		if err := r.weigh(c, items); err != nil {
 			return err
 		}
-		slices.SortFunc(items, r.compare)
+		items = r.sorted(items, from, to)
 	}
-	from, to := r.window(len(items))
 	if len(r.gets) == 0 {
 		r.gets = []pattern{{self: true}}
 	}
 	if r.destination != 0 {
-		return r.store(c, items[from:to])
+		return r.store(c, items)
 	}
-	c.Reply.Array((to - from) * len(r.gets))
-	r.output(c, items[from:to], func(value []byte, found bool) {
+	c.Reply.Array(len(items) * len(r.gets))
+	r.output(c, items, func(value []byte, found bool) {
 		if found {
 			c.Reply.Bulk(value)
 		} else {
@@ -64,26 +72,25 @@ func (r *request) load(c *server.Call) (items []item, err error) {
 		return nil, nil
 	}
 	add := func(element listpack.Value) bool {
-		items = append(items, item{element: element, index: len(items)})
+		items = append(items, item{element: element})
 		return true
 	}
+	if t := e.Value.Type(); t != object.TypeList && t != object.TypeZSet && t != object.TypeSet {
+		return nil, server.ErrWrongType
+	}
+	items = make([]item, 0, e.Value.Collection().Len())
 	switch e.Value.Type() {
 	case object.TypeList:
-		e.Value.List().All(func(v listpack.Value) bool {
-			v.Text = bytes.Clone(v.Text) // a compressed node is only open while it is walked
-			return add(v)
-		})
+		e.Value.List().All(add) // a compressed node gives a copy that stays good
 	case object.TypeZSet:
 		e.Value.ZSet().All()(func(e object.Element) bool { return add(e.Member) })
-	case object.TypeSet:
+	default:
 		e.Value.Set().All()(add)
 		// A set has no order of its own, and what is stored or scripted must come out the same on a replica.
 		if r.asIs && (r.destination != 0 || c.Client.Role == server.Script) {
 			r.asIs, r.alpha, r.by = false, true, nil
 		}
 		return items, nil
-	default:
-		return nil, server.ErrWrongType
 	}
 	if r.asIs && r.descending {
 		slices.Reverse(items)
@@ -116,10 +123,47 @@ func (r *request) weigh(c *server.Call, items []item) (err error) {
 	return err
 }
 
-func (r *request) compare(a, b item) (order int) {
+// sorted returns the items that come from and up to those positions in order.
+func (r *request) sorted(items []item, from, to int) []item {
+	places := make([]place, len(items))
+	for i := range items {
+		places[i] = place{r.rank(&items[i]), i}
+	}
+	slices.SortFunc(places, func(a, b place) int {
+		if a.rank != b.rank {
+			return cmp.Compare(a.rank, b.rank)
+		}
+		return cmp.Or(r.compare(&items[a.index], &items[b.index]), a.index-b.index)
+	})
+	chosen := make([]item, to-from)
+	for i, p := range places[from:to] {
+		chosen[i] = items[p.index]
+	}
+	return chosen
+}
+
+// rank returns a number that rises with the score, or with the start of the text.
+func (r *request) rank(it *item) (rank uint64) {
 	switch {
-	case !r.alpha && a.score != b.score:
-		order = cmp.Compare(a.score, b.score)
+	case r.alpha:
+		var start [8]byte
+		copy(start[:], it.text)
+		rank = binary.BigEndian.Uint64(start[:])
+	case it.score < 0:
+		rank = ^math.Float64bits(it.score)
+	default:
+		rank = math.Float64bits(it.score) | 1<<63 // which makes the two zeros one
+	}
+	if r.descending {
+		return ^rank
+	}
+	return rank
+}
+
+// compare orders items of one rank.
+func (r *request) compare(a, b *item) (order int) {
+	switch {
+	case !r.alpha && a.element.IsInt() && b.element.IsInt() && a.element.Int == b.element.Int:
 	case !r.alpha:
 		var digitsA, digitsB listpack.Scratch
 		order = bytes.Compare(a.element.Bytes(&digitsA), b.element.Bytes(&digitsB))
@@ -131,9 +175,9 @@ func (r *request) compare(a, b item) (order int) {
 		order = bytes.Compare(a.text, b.text)
 	}
 	if r.descending {
-		order = -order
+		return -order
 	}
-	return cmp.Or(order, a.index-b.index)
+	return order
 }
 
 func (r *request) output(c *server.Call, items []item, emit func(value []byte, found bool)) {

@@ -96,14 +96,12 @@ func (q query) run(c *server.Call) error {
 
 // each visits the part of the range that LIMIT selects.
 func (q *query) each(z *object.ZSet, r *object.Range, visit func(object.Element)) {
-	skip, left := q.offset, q.limit
-	if skip < 0 || skip >= int64(z.Len()) || left == 0 {
+	left := q.limit
+	if q.offset < 0 || q.offset >= int64(z.Len()) || left == 0 {
 		return
 	}
+	r.Offset = int(q.offset)
 	for e := range z.Walk(r) {
-		if skip--; skip >= 0 {
-			continue
-		}
 		visit(e)
 		if left--; left == 0 {
 			return

@@ -102,8 +102,16 @@ func hasPrefixFold(text, prefix string) bool {
 	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }
 
+// trimLeft is strings.TrimLeft for short runs, which do not repay building a set of the bytes.
+func trimLeft(text, set string) string {
+	for text != "" && strings.IndexByte(set, text[0]) >= 0 {
+		text = text[1:]
+	}
+	return text
+}
+
 func (d *decoder) advance() {
-	rest := strings.TrimLeft(d.text[d.pos:], " \t\n\r")
+	rest := trimLeft(d.text[d.pos:], " \t\n\r")
 	d.pos = len(d.text) - len(rest)
 	d.start, d.scalar = d.pos, nil
 	if rest == "" {
@@ -148,7 +156,7 @@ func (d *decoder) number(text string) {
 
 func numberLength(text string) (length int, isJSON bool) {
 	for _, word := range [...]string{"infinity", "inf", "nan"} {
-		if hasPrefixFold(text, word) {
+		if text != "" && text[0] > '9' && hasPrefixFold(text, word) {
 			return len(word), false
 		}
 	}
@@ -161,13 +169,13 @@ func numberLength(text string) (length int, isJSON bool) {
 			return len("0"), false
 		}
 	}
-	rest = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(rest, digits), "."), digits)
+	rest = trimLeft(strings.TrimPrefix(trimLeft(rest, digits), "."), digits)
 	if hasPrefixFold(rest, exponentMark) {
 		exponent := rest[1:]
 		if strings.HasPrefix(exponent, "+") || strings.HasPrefix(exponent, "-") {
 			exponent = exponent[1:]
 		}
-		if after := strings.TrimLeft(exponent, decimal); len(after) < len(exponent) {
+		if after := trimLeft(exponent, decimal); len(after) < len(exponent) {
 			rest = after
 		}
 	}
@@ -175,15 +183,17 @@ func numberLength(text string) (length int, isJSON bool) {
 }
 
 func (d *decoder) quoted() {
-	var text []byte
+	text := make([]byte, 0, 64)
 	for d.pos++; ; {
-		stop := strings.IndexAny(d.text[d.pos:], `"\`)
-		if stop < 0 {
+		stop := d.pos
+		for stop < len(d.text) && d.text[stop] != '"' && d.text[stop] != '\\' {
+			stop++
+		}
+		if stop == len(d.text) {
 			d.kind, d.start = "unexpected end of string", len(d.text)
 			return
 		}
-		text = append(text, d.text[d.pos:d.pos+stop]...)
-		d.pos += stop
+		text, d.pos = append(text, d.text[d.pos:stop]...), stop
 		rest := d.text[d.pos:]
 		switch {
 		case rest[0] == '"':
