@@ -108,3 +108,24 @@ func TestHelpExplainsEachCommandOnceInBothLanguages(t *testing.T) {
 		t.Errorf("got %q", help)
 	}
 }
+
+func TestCtrlCEndsWhateverKeepsAConnectionListening(t *testing.T) {
+	for _, command := range []string{"MONITOR", "SUBSCRIBE c", "PSUBSCRIBE *"} {
+		b := visitEmpty(t)
+		b.Run(command)
+		b.Expect("Reading messages")
+		b.Press("Ctrl+c", "")
+		b.expectReply("SET k v", "OK")
+	}
+}
+
+func TestALineTypedForOneWorldDoesNotWaitAtThePromptOfAnother(t *testing.T) {
+	b := visit(t)
+	b.Event("input", "console-1", "GET mi")
+	b.Click("demo.listpack")
+	b.Event("input", "console-1", "FLUSHALL")
+	b.Click("demo.leave")
+	if got := b.LastEffect("fill").Field(1); got != "GET mi" {
+		t.Errorf("the prompt holds %q", got)
+	}
+}

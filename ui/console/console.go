@@ -52,8 +52,8 @@ type Console struct {
 
 // A session is what the console has learnt of its connection from the replies.
 type session struct {
-	db                            string
-	inTransaction, subscribed, up bool
+	db                                        string
+	inTransaction, subscribed, monitoring, up bool
 }
 
 // New makes a console whose link is connected.
@@ -190,9 +190,9 @@ func (c *Console) reconnect() {
 	}
 }
 
-// Cancel gives up on the commands that wait, and on any subscription.
+// Cancel gives up on the commands that wait, and on any subscription or MONITOR.
 func (c *Console) Cancel() {
-	if !c.Idle() || c.subscribed {
+	if !c.Idle() || c.subscribed || c.monitoring {
 		c.Closed()
 		c.queue, c.echoed = nil, nil
 		c.Note("console.cancelled")
@@ -255,6 +255,8 @@ func (c *Console) learn(e *entry, reply resp.Value) {
 		c.db = strings.TrimLeft(string(e.command.Args[1]), "0")
 	case name == "multi" && ok:
 		c.inTransaction = true
+	case name == "monitor" && ok:
+		c.monitoring = true
 	case name == "exec" || name == "discard":
 		c.inTransaction = false
 	case name == "reset" && ok:

@@ -116,6 +116,9 @@ func remember(p *page.Page, commands []cli.Command) {
 
 // Render draws the console. Its head holds the title and then the tools, if there are any.
 func (c *Console) Render(p *page.Page, title g.Node, tools ...g.Node) g.Node {
+	if p.TakeOver(c.InputID(), c) {
+		c.fill(p, c.prompt.draft) // or a line meant for a scratch world would be one Enter from the user's data
+	}
 	return h.Section(h.ID(c.ID), h.Class("console"), h.Aria("labelledby", c.ID+"-title"),
 		h.Div(h.Class("console-head"), h.H2(h.ID(c.ID+"-title"), title), g.Group(tools),
 			h.Button(h.Type("button"), h.Class("enlarge"), page.Pressed(c.enlarged),
@@ -153,7 +156,7 @@ func (c *Console) renderWait(p *page.Page) g.Node {
 		}
 	case len(c.queue) > commandsPerTurn:
 		why = p.T("console.running", len(c.queue))
-	case c.subscribed:
+	case c.subscribed || c.monitoring:
 		why = p.T("console.subscribed")
 	default:
 		return nil

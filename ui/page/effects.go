@@ -51,6 +51,13 @@ func (p *Page) Focus(id string) { p.Tell("focus", id) }
 // Fill replaces the text of the field with an id, unless the user has typed more in the meantime.
 func (p *Page) Fill(id, value string) { p.Tell("fill", id, value) }
 
+// TakeOver notes who draws the text field with an id, and reports whether the field may still hold another's text.
+func (p *Page) TakeOver(id string, owner any) bool {
+	last := p.owners[id]
+	p.owners[id] = owner
+	return last != nil && last != owner
+}
+
 // Record returns a small value kept from an earlier visit, such as a preference or a learner's progress, or "".
 func (p *Page) Record(name string) string { return p.records[name] }
 

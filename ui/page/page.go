@@ -62,6 +62,7 @@ type Page struct {
 	wakeAt  int64
 	records map[string]string
 	sizes   map[string]Size
+	owners  map[string]any
 	waiting map[string]func(Message, error)
 	asked   int
 	notices []notice
@@ -74,6 +75,7 @@ func New(random func([]byte)) *Page {
 		Random:  random,
 		records: map[string]string{},
 		sizes:   map[string]Size{},
+		owners:  map[string]any{},
 		waiting: map[string]func(Message, error){},
 	}
 }
