@@ -27,7 +27,7 @@ test("a tall picture is neither shrunk nor cut", async (t) => {
     await page.waitForFunction(() => {
       const svg = document.querySelector("[data-view]");
       const natural = svg?.height.baseVal.value;
-      return natural > 400 && Math.min(svg.clientHeight, svg.parentElement.clientHeight) >= natural * 0.95;
+      return natural > 400 && Math.min(svg.clientHeight, svg.closest(".canvas").clientHeight) >= natural * 0.95;
     });
   }
 });

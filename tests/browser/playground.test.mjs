@@ -177,3 +177,11 @@ test("after a trap the engine is rebuilt from storage", async (t) => {
   assert.equal(await tab.run("GET k"), '"v"');
   assert.match(tab.errors.pop(), /broken clock/);
 });
+
+test("a demo's whole picture is in view on a small laptop", async (t) => {
+  const tab = await visit(t, "", { viewport: { width: 1366, height: 660 }, reducedMotion: "reduce" });
+  await tab.button("Watch a rehash").click();
+  await tab.view("dict");
+  await tab.page.locator(".canvas.fitted").waitFor();
+  assert.equal(await tab.page.locator(".canvas").evaluate((box) => box.scrollHeight - box.clientHeight), 0);
+});
