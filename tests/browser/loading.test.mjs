@@ -124,4 +124,6 @@ test("later visits work offline, and take up a new release", async (t) => {
   assert.equal(await running(), "2");
   assert.equal(await tab.run("GET k"), '"v"');
   assert.equal(await tab.run(`EVAL "return 'from the second module'" 0`), '"from the second module"');
+  await tab.page.goto(`${site.url}?lang=zh#/lessons/skiplist/3`);
+  await tab.sees("层高靠掷骰子");
 });

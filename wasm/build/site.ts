@@ -21,13 +21,23 @@ export async function buildSite(): Promise<void> {
   for (const entry of readdirSync("static", { withFileTypes: true })) {
     if (entry.isDirectory()) cpSync(`static/${entry.name}`, `${SITE}/static/${entry.name}`, { recursive: true });
   }
+  await writeServiceWorker();
+}
 
-  // The service worker keeps one name, beside the page, because its place decides which URLs it serves.
+/** The service worker keeps one name, beside the page, because its place decides which URLs it serves. */
+async function writeServiceWorker(): Promise<void> {
+  const read = (path: string) => readFileSync(join(SITE, path));
   const paths = readdirSync(SITE, { recursive: true, encoding: "utf8" }).sort();
   const files = paths.filter((path) => statSync(join(SITE, path)).isFile());
-  const release = hash(Buffer.concat(files.map((path) => readFileSync(join(SITE, path)))));
-  const urls = files.map((path) => (path === "index.html" ? "./" : path));
-  const constants = { RELEASE: JSON.stringify(release), FILES: JSON.stringify(urls) };
+  const release = hash(Buffer.concat(files.map(read)));
+
+  const isText = (path: string) => path.endsWith(".md");
+  const texts = JSON.stringify(files.filter(isText).map((path) => [path, String(read(path))]));
+  const textsPath = `assets/texts-${hash(texts)}.json`;
+  writeFileSync(join(SITE, textsPath), texts);
+
+  const urls = files.filter((path) => !isText(path)).map((path) => (path === "index.html" ? "./" : path));
+  const constants = { RELEASE: JSON.stringify(release), FILES: JSON.stringify(urls), TEXTS: JSON.stringify(textsPath) };
   writeFileSync(`${SITE}/offline.js`, await bundle("wasm/playground/offline.ts", constants));
 }
 

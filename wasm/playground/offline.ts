@@ -1,9 +1,11 @@
 // The service worker. It keeps a whole release, so that the site works offline. Online, the page itself always comes
 // from the network, so a new release is used at the next load: it names its own assets by their hashes.
 
-/** The build fills these in: a hash of the whole site, and the path of each of its files. */
+/** The build fills these in: a hash of the whole site, and the path of each file that is not in TEXTS. */
 declare const RELEASE: string;
 declare const FILES: string[];
+/** The path of one file that holds all the lessons and exercises, which compress better together than apart. */
+declare const TEXTS: string;
 
 interface ExtendableEvent {
   request: Request;
@@ -35,6 +37,8 @@ async function install(): Promise<void> {
   await cache.addAll(
     FILES.map((path) => new Request(path, { cache: isHashed(scope + path) ? "default" : "no-cache" })),
   );
+  const texts: [path: string, content: string][] = await (await fetch(TEXTS)).json();
+  await Promise.all(texts.map(([path, content]) => cache.put(path, new Response(content))));
   await worker.skipWaiting();
 }
 
