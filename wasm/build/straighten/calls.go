@@ -2,9 +2,6 @@ package main
 
 import "slices"
 
-// entry is the local that this program adds, after sp. It holds the function's own address.
-const entry = 2
-
 const (
 	// An address in code is a function's number followed by this many bits of pc.
 	pcBits = 16
@@ -29,7 +26,7 @@ func uniformCalls(code []instruction) []byte {
 		before := code[:i+2]
 		switch {
 		case opLocalGet <= in.op && in.op <= opLocalTee && in.operand >= entry:
-			out = appendOp(out, in.op, in.operand+1)
+			out = appendOp(out, in.op, in.operand+added)
 		case in.op == opBrIf && unwinds && in.operand == depth-1:
 			out = append(out, returnIfUnwinding...)
 		case in.isNatural() && endsWith(before, pushReturnAddress...) && (address == 0 || address>>pcBits == in.operand>>pcBits):

@@ -27,6 +27,7 @@ const (
 	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
 	opFirstLoad    = 0x28
+	opI64Load      = 0x29
 	opFirstStore   = 0x36
 	opI64Store     = 0x37
 	opLastStore    = 0x3e

@@ -8,9 +8,9 @@
 //	end
 //
 // Every jump, even that of a plain if, sets pc and goes round through the table. That costs an indirect branch each
-// time, and hides the flow of control from the wasm compiler. Yet a jump forward can simply leave the block that ends
-// where its segment begins, which is what this program makes it do. A loop without calls is never resumed, so it
-// becomes a wasm loop (loops.go). Functions of any other shape are left alone.
+// time, and hides the flow of control from the wasm compiler. This program cuts a function into its segments
+// (segments.go), finds their loops (loops.go), and writes them as wasm's own blocks and loops (function.go). A table
+// then serves only to resume: there is one at the top of the function, and one in each loop that makes a call.
 //
 // It also makes the module smaller to download: see simplify.go and calls.go for the code, and data.go and table.go
 // for the data. With the arguments FILE PACKAGE..., it moves those packages' code to FILE: see split.go.
@@ -64,7 +64,7 @@ func straightenCode(section []byte) []byte {
 	in := reader{section}
 	functions := make([][]byte, in.number())
 	for i := range functions {
-		functions[i] = sized(straightenFunction(simplifyFunction(in.sized())))
+		functions[i] = sized(rewriteFunction(in.sized()))
 	}
 	return vector(functions)
 }

@@ -6,8 +6,8 @@ import (
 	"testing"
 )
 
-func TestSimplifyFunction(t *testing.T) {
-	const load, wide, x = 0x29, 3, 2
+func TestSimplify(t *testing.T) {
+	const load, wide, x = opI64Load, 3, 2
 	var (
 		start    = []byte{opGlobalGet, globalSP, opLocalSet, sp}
 		slot     = []byte{opLocalGet, sp, opExtend, opI64Const, 8, opI64Add, opWrap}
@@ -21,7 +21,7 @@ func TestSimplifyFunction(t *testing.T) {
 	for name, c := range map[string]struct{ before, after []byte }{
 		"a slot becomes the offset of a store, and not of the load within": {
 			slices.Concat(slot, []byte{opLocalGet, x, opWrap, load, wide, 1, opI64Store, wide, 4}),
-			[]byte{opLocalGet, sp, opLocalGet, x + 1, opWrap, load, wide, 1, opI64Store, wide, 12},
+			[]byte{opLocalGet, sp, opLocalGet, x + added, opWrap, load, wide, 1, opI64Store, wide, 12},
 		},
 		"an offset cannot be negative": {slices.Concat(below, []byte{load, wide, 0}), slices.Concat(below, []byte{load, wide, 0})},
 		"an address may be a value":    {slices.Concat(slot, []byte{opI64Store, wide, 0}), slices.Concat(slot, []byte{opI64Store, wide, 0})},
@@ -29,6 +29,14 @@ func TestSimplifyFunction(t *testing.T) {
 			[]byte{opI64Eqz, opExtend, opI64Eqz, opI32Eqz, opIf, noResult, opNop, opEnd},
 			[]byte{opI64Eqz, opIf, noResult, opEnd},
 		},
+		"a short copy loads every word before it stores one": {
+			[]byte{opI32Const, 16, opPrefix, memoryCopy, 0, 0},
+			[]byte{
+				opLocalSet, source, opLocalSet, destination, opLocalGet, destination, opLocalGet, source, load, 0, 0,
+				opLocalGet, destination, opLocalGet, source, load, 0, 8, opI64Store, 0, 8, opI64Store, 0, 0,
+			},
+		},
+		"a copy of part of a word stays": {[]byte{opI32Const, 20, opPrefix, memoryCopy, 0, 0}, []byte{opI32Const, 20, opPrefix, memoryCopy, 0, 0}},
 		"calls and nil checks": {
 			slices.Concat([]byte{opBlock, noResult}, pushReturnAddress, address(7), call, []byte{opBrIf, 0},
 				nilCheck, pushReturnAddress, address(9), call, []byte{opBrIf, 1, opEnd}, exit),
@@ -36,8 +44,8 @@ func TestSimplifyFunction(t *testing.T) {
 				nilCheck, pushReturnAddress, relative(afterPrologue), call, returnIfUnwinding, []byte{opEnd}, exit),
 		},
 	} {
-		got := simplifyFunction(slices.Concat([]byte{2, 1, typeI32, 1, typeI64}, start, c.before, []byte{opEnd}))
-		want := slices.Concat([]byte{3, 1, typeI32, 1, typeI64, 1, typeI64}, start, c.after, []byte{opEnd})
+		got := appendAll(nil, simplify(parse(slices.Concat(start, c.before, []byte{opEnd}))))
+		want := slices.Concat(start, c.after, []byte{opEnd})
 		if !bytes.Equal(got, want) {
 			t.Errorf("%s:\n got % x\nwant % x", name, got, want)
 		}
