@@ -85,7 +85,7 @@ func (d *Dict[V]) Find(key []byte) *Entry[V] {
 		return nil
 	}
 	d.stepRehash()
-	link, _ := d.search(key, d.env.Seed.Hash(key), d.env.Trace.On())
+	link, _ := d.search(key, d.env.Seed.Hash(key), true)
 	if link == nil {
 		return nil
 	}
@@ -114,7 +114,7 @@ func (d *Dict[V]) put(key []byte, stored sds.String) (*Entry[V], bool) {
 	d.stepRehash()
 	d.growIfFull()
 	hash, traced := d.env.Seed.Hash(key), d.env.Trace.On()
-	if link, _ := d.search(key, hash, traced); link != nil {
+	if link, _ := d.search(key, hash, true); link != nil {
 		return *link, false
 	}
 	if stored.IsZero() {
@@ -140,7 +140,7 @@ func (d *Dict[V]) Delete(key []byte) *Entry[V] {
 	}
 	d.stepRehash()
 	hash, traced := d.env.Seed.Hash(key), d.env.Trace.On()
-	link, side := d.search(key, hash, traced)
+	link, side := d.search(key, hash, true)
 	if link == nil {
 		return nil
 	}
@@ -162,7 +162,8 @@ func (d *Dict[V]) Delete(key []byte) *Entry[V] {
 }
 
 // search returns the pointer that leads to key's entry and the table that holds it, or nil.
-func (d *Dict[V]) search(key []byte, hash uint64, traced bool) (link **Entry[V], side int) {
+func (d *Dict[V]) search(key []byte, hash uint64, visibly bool) (link **Entry[V], side int) {
+	traced := visibly && d.env.Trace.On()
 	for side := range d.tables {
 		t := &d.tables[side]
 		if t.buckets == nil {

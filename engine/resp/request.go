@@ -26,63 +26,73 @@ const (
 func protocolError(detail string) error { return Error("ERR Protocol error: " + detail) }
 
 // A RequestParser splits a byte stream into commands. It remembers how far it got in an unfinished one, so that a large
-// command that arrives in many pieces is still read only once.
+// command is read only twice, however many pieces it arrives in.
 type RequestParser struct {
 	args    [][]byte
-	spans   []span // where the arguments are, as the buffer may move between calls
-	missing int    // arguments announced and not yet read
+	missing int // arguments announced and not yet read
 	pos     int
 }
-
-type span struct{ start, end int }
 
 // Next reads the command at the start of buf and returns its arguments and length, or length 0 if it is unfinished.
 // In that case the next call's buf must start with the same bytes. An empty command has no arguments.
 // The arguments point into buf and are good until the next call. After an error the stream cannot be read further.
 func (p *RequestParser) Next(buf []byte, limits *RequestLimits) (args [][]byte, n int, err error) {
-	if p.missing == 0 {
-		if len(buf) == 0 {
-			return nil, 0, nil
-		}
-		if buf[0] != '*' {
-			return nextInline(buf)
-		}
-		if n, err := p.begin(buf, limits); p.missing == 0 {
-			return nil, n, err
+	if p.missing > 0 {
+		// The buffer may have moved since the first arguments were read, so they are read again once all are there.
+		if _, err := p.readArgs(buf, limits); p.missing > 0 {
+			return nil, 0, err
 		}
 	}
-	for ; p.missing > 0; p.missing-- {
-		size, start := shortBulkHeader(buf, p.pos)
-		if start == 0 {
-			if size, start, err = bulkHeader(buf, p.pos, limits); start == 0 {
-				return nil, 0, err
-			}
-		}
-		if len(buf) < start+size+2 {
-			return nil, 0, nil
-		}
-		p.spans = append(p.spans, span{start, start + size})
-		p.pos = start + size + 2
+	if len(buf) == 0 {
+		return nil, 0, nil
 	}
-	args = p.args[:0]
-	for _, s := range p.spans {
-		args = append(args, buf[s.start:s.end:s.end])
+	if buf[0] != '*' {
+		return nextInline(buf)
 	}
-	p.args = args
+	if n, err := p.begin(buf, limits); p.missing == 0 {
+		return nil, n, err
+	}
+	if args, err = p.readArgs(buf, limits); p.missing > 0 {
+		return nil, 0, err
+	}
 	return args, p.pos, nil
 }
 
-// Release lets go of the buffer that the last arguments pointed into, and of the room that a huge command needed.
-func (p *RequestParser) Release() {
-	const keptArgs = 64
-	if cap(p.args) > keptArgs && p.missing == 0 {
-		p.args, p.spans = nil, nil
+// readArgs reads as many of the missing arguments as buf has.
+func (p *RequestParser) readArgs(buf []byte, limits *RequestLimits) (args [][]byte, err error) {
+	args = p.args[:0]
+	pos, missing := p.pos, p.missing
+	for ; missing > 0; missing-- {
+		size, start := shortBulkHeader(buf, pos)
+		if start == 0 {
+			size, start, err = bulkHeader(buf, pos, limits)
+		}
+		end := start + size
+		if start == 0 || len(buf) < end+2 {
+			break
+		}
+		args, pos = append(args, buf[start:end:end]), end+2
 	}
-	clear(p.args[:cap(p.args)])
+	p.args, p.pos, p.missing = args, pos, missing
+	return args, err
+}
+
+// Release lets go of the room that a huge command needed, and of the last buffer if that is large.
+func (p *RequestParser) Release(buf []byte) {
+	const keptArgs, keptBytes = 64, 32 << 10
+	if cap(p.args) > keptArgs {
+		p.args = nil
+	} else if cap(buf) > keptBytes {
+		clear(p.args[:cap(p.args)])
+	}
 }
 
 // begin reads the number of arguments. It returns a length if that line is the whole command.
 func (p *RequestParser) begin(buf []byte, limits *RequestLimits) (n int, err error) {
+	if len(buf) >= len("*1\r\n") && buf[1]-'1' <= 8 && buf[2] == '\r' { // no limit can refuse one digit
+		p.missing, p.pos = int(buf[1]-'0'), len("*1\r\n")
+		return 0, nil
+	}
 	count, next, ok := lengthLine(buf, 0)
 	switch {
 	case next == 0 && len(buf) > MaxLineBytes:
@@ -96,7 +106,7 @@ func (p *RequestParser) begin(buf []byte, limits *RequestLimits) (n int, err err
 	case count <= 0:
 		return next, nil
 	}
-	p.spans, p.missing, p.pos = p.spans[:0], int(count), next
+	p.missing, p.pos = int(count), next
 	return 0, nil
 }
 

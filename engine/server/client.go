@@ -71,6 +71,7 @@ type Client struct {
 	// Consumed, if set, is given the bytes of each command once it has run, for a master's stream to be passed on.
 	Consumed func(command []byte)
 
+	server        *Server // the Conn's, one step nearer
 	query         []byte
 	inHand        int // the length of the input whose commands are running
 	parser        resp.RequestParser
@@ -150,7 +151,7 @@ func (s *Server) Internal(role Role) *Client {
 }
 
 func (s *Server) newClient(conn *Conn, role Role) *Client {
-	c := &Client{Conn: conn, Role: role, Flags: Authenticated, Created: s.Now(), LastActive: s.Now()}
+	c := &Client{Conn: conn, server: s, Role: role, Flags: Authenticated, Created: s.Now(), LastActive: s.Now()}
 	conn.Peer = c
 	if role == Normal {
 		c.logOut()

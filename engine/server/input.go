@@ -73,7 +73,7 @@ func (c *Client) runCommands(input []byte) (used int) {
 		used += n
 	}
 	c.inHand = 0
-	c.parser.Release()
+	c.parser.Release(input)
 	return used
 }
 

@@ -52,8 +52,8 @@ type path [MaxHeight]struct {
 }
 
 // search goes as far right as it can on each level, from the top down.
-func (l *List) search(cut *Cut, p *path, traced bool) {
-	at, rank := l.head, 0
+func (l *List) search(cut *Cut, p *path, visibly bool) {
+	at, rank, traced := l.head, 0, visibly && l.hook.On()
 	if traced {
 		l.hook.Emit(SearchBegun{Place{l, at, rank}, *cut, l.height - 1})
 	}
@@ -74,13 +74,13 @@ func (l *List) search(cut *Cut, p *path, traced bool) {
 
 func (l *List) searchNode(n *Node, p *path) {
 	cut := Before(n.score, n.member.Bytes())
-	l.search(&cut, p, l.hook.On())
+	l.search(&cut, p, true)
 }
 
 // Seek returns the last node before the cut, which may be the head, and its rank.
 func (l *List) Seek(cut Cut) (n *Node, rank int) {
 	var p path
-	l.search(&cut, &p, l.hook.On())
+	l.search(&cut, &p, true)
 	return p[0].node, p[0].rank
 }
 
@@ -104,7 +104,7 @@ func (l *List) Visit(n *Node, rank int, backward bool) {
 func (l *List) Insert(score float64, member sds.String) *Node {
 	var p path
 	cut := Before(score, member.Bytes())
-	l.search(&cut, &p, l.hook.On())
+	l.search(&cut, &p, true)
 	n, rank := newNode(l.drawHeight(), score, member), p[0].rank+1
 	if l.hook.On() {
 		l.hook.Emit(HeightDrawn{Place{l, p[0].node, p[0].rank}, cut, n.height})
@@ -155,7 +155,7 @@ func (l *List) Delete(n *Node) {
 // DeleteRange removes the elements between two cuts, tells removed of each, and returns how many there were.
 func (l *List) DeleteRange(from, to Cut, removed func(*Node)) (count int) {
 	var p path
-	l.search(&from, &p, l.hook.On())
+	l.search(&from, &p, true)
 	for n := p[0].node.Next(0); n != nil && to.followsNode(n, p[0].rank+count+1); n = n.Next(0) {
 		l.unlink(n, &p)
 		removed(n)

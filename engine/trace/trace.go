@@ -28,19 +28,21 @@ func (f ObserverFunc) Observe(step Step) { f(step) }
 type Hook struct {
 	observer Observer
 	muted    bool
+	on       bool // follows from the other two, so that a trace point reads one byte
 }
 
 // Attach sets the observer, or removes it if given nil, and returns the one before.
 func (h *Hook) Attach(observer Observer) (previous Observer) {
 	previous, h.observer = h.observer, observer
+	h.Mute(h.muted)
 	return previous
 }
 
 // Mute turns the hook off, or on again, whoever is attached. An observer may call it when it has seen enough.
-func (h *Hook) Mute(muted bool) { h.muted = muted }
+func (h *Hook) Mute(muted bool) { h.muted, h.on = muted, h.observer != nil && !muted }
 
 // On reports whether anybody watches. Checking it first avoids building a step for nobody.
-func (h *Hook) On() bool { return h != nil && h.observer != nil && !h.muted }
+func (h *Hook) On() bool { return compiledIn && h != nil && h.on }
 
 // Emit hands a step to the observer. The hook is off meanwhile, so the observer's own reads emit nothing.
 func (h *Hook) Emit(step Step) {

@@ -1,19 +1,15 @@
 package bench
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"testing"
 	"time"
 
 	"github.com/redglass/redglass/engine/resp"
-	"github.com/redglass/redglass/tests/servers"
 )
 
 // BenchmarkEngine runs the workloads with no host at all. It is the one to profile:
@@ -46,22 +42,11 @@ func BenchmarkEngine(b *testing.B) {
 	}
 }
 
-// BenchmarkHooks runs BenchmarkEngine as it is, and with a Hook.On that is always false, so that the compiler drops
-// every trace point.
+// BenchmarkHooks runs BenchmarkEngine as it is, and with every trace point compiled out.
 func BenchmarkHooks(b *testing.B) {
-	dir := b.TempDir()
-	original, edited := filepath.Join(servers.Root(), "engine/trace/trace.go"), filepath.Join(dir, "trace.go")
-	source, err := os.ReadFile(original)
-	withoutHooks := regexp.MustCompile(`On\(\) bool \{.*\}`).ReplaceAll(source, []byte("On() bool { return false }"))
-	if err != nil || bytes.Equal(source, withoutHooks) {
-		b.Fatalf("cannot take the hooks out of %s: %v", original, err)
-	}
-	overlay := filepath.Join(dir, "overlay.json")
-	writeFile(b, edited, withoutHooks)
-	writeFile(b, overlay, fmt.Appendf(nil, `{"Replace": {%q: %q}}`, original, edited))
-	with, without := filepath.Join(dir, "with"), filepath.Join(dir, "without")
+	with, without := filepath.Join(b.TempDir(), "with"), filepath.Join(b.TempDir(), "without")
 	output(b, "go", "test", "-c", "-o", with, "./tests/bench")
-	output(b, "go", "test", "-c", "-o", without, "-overlay", overlay, "./tests/bench")
+	output(b, "go", "test", "-c", "-o", without, "-tags", "untraced", "./tests/bench")
 
 	t := newTable(b, "Trace hooks with no observer (lower is better)", "ns a command", "without hooks", "under 1.02x")
 	for _, w := range workloads {

@@ -35,13 +35,13 @@ func New(shards int, seed [32]byte, out *wire.Outbox) (*Router, error) {
 func Commands(parser *resp.RequestParser, commands []byte) iter.Seq[[][]byte] {
 	return func(yield func([][]byte) bool) {
 		limits := resp.RequestLimits{Args: math.MaxInt32, BulkBytes: math.MaxInt32}
-		for len(commands) > 0 {
-			args, n, _ := parser.Next(commands, &limits)
-			if commands = commands[n:]; n == 0 || !yield(args) {
+		for rest := commands; len(rest) > 0; {
+			args, n, _ := parser.Next(rest, &limits)
+			if rest = rest[n:]; n == 0 || !yield(args) {
 				break
 			}
 		}
-		parser.Release()
+		parser.Release(commands)
 	}
 }
 

@@ -1,0 +1,5 @@
+//go:build !untraced
+
+package trace
+
+const compiledIn = true
