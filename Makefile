@@ -4,7 +4,7 @@ WASM := GOOS=wasip1 GOARCH=wasm
 BUILD := npm run --silent build --
 NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: run edge build site library worker binary test test-go test-wasm test-js lint format bench screenshot tcl clean
+.PHONY: run edge build site library worker binary test test-go test-wasm test-js lint format bench hot screenshot tcl clean
 .NOTPARALLEL:
 
 # Builds the playground and serves it. Without PORT it takes 8080, or any free port if that is taken.
@@ -55,6 +55,15 @@ format: $(NODE_MODULES)
 ALL_ROWS := Library|RawInNode|RawInChromium|Native|Miniredis|Memory|Hooks|Persistence|Edge|FirstVisit|Reopen|Stage|LongRun
 bench: build
 	cd tests/bench && go test -timeout 0 -benchtime 1x -bench '$(or $(ROWS),$(ALL_ROWS))' -cases '$(CASES)'
+
+# Lists anew the functions that the library's and the Worker's builds inline: see wasm/build/speed.ts.
+hot:
+	mkdir -p .cache
+	go test ./tests/bench -run '^$$' -bench Engine -benchtime 4s -o .cache/hot.test -cpuprofile .cache/engine.prof
+	go test ./wasm/edge/isolate -run '^$$' -bench Pipeline -benchtime 4s -o .cache/hot.test -cpuprofile .cache/edge.prof
+	go test ./wasm/library/switchboard -run '^$$' -bench Submit -benchtime 4s -o .cache/hot.test -cpuprofile .cache/library.prof
+	go tool pprof -top -nodecount 5000 -nodefraction 0.0002 .cache/engine.prof .cache/edge.prof .cache/library.prof | \
+	  sed -En 's/ \((partial-)?inline\)$$//; s,^.*% +(github.com/),\1,p' | grep -v '/tests/\|Benchmark' | LC_ALL=C sort -u > wasm/build/hot.txt
 
 # Scores the native server with Redis's own tests: make tcl SUITE=FOLDER [UNITS="unit/expire ..."]
 # FOLDER holds the tests/ directory of Redis 7.2.6. The first run learns from real Redis which tests count.

@@ -53,6 +53,20 @@ func (s *Server) Release() []*Conn {
 	return s.released
 }
 
+// EndQuietTurn stands in for [Server.BeforeSleep], [Server.Release] and [Conn.Sent], for a host that has only fed this
+// client since the last turn. That is enough if the client just read and wrote keys, of which nobody else needs to hear.
+// Otherwise it does nothing, and reports false. The output is good until the next call into the node.
+func (c *Client) EndQuietTurn() (output []byte, ok bool) {
+	s := c.server
+	if s.stirred || s.effects.wanted != 0 || s.Tracker != nil || len(s.blocking.resumed) > 0 ||
+		len(s.unsent) != 1 || !c.listed || c.closed || c.wait != nil || c.released > 0 {
+		return nil, false
+	}
+	s.unsent, c.listed = s.unsent[:0], false
+	s.Stats.BytesOut += int64(len(c.out.Buf))
+	return c.TakeOutput(), true
+}
+
 // Feed takes bytes from the other end and acts on them. It keeps no reference to data.
 func (c *Conn) Feed(data []byte) {
 	if !c.closed && len(data) > 0 {

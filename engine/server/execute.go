@@ -28,6 +28,9 @@ func (s *Server) execute(client *Client, cmd *Command, args [][]byte, retried *w
 	if cmd.replyIsExpendable {
 		reply.Limit = s.Host.MaxReplyBytes
 	}
+	if len(cmd.Keys) == 0 {
+		s.stirred = true
+	}
 	s.depth++
 	err := cmd.Run(c)
 	s.depth--

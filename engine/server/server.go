@@ -66,6 +66,7 @@ type Server struct {
 	released     []*Conn
 	calls        []*Call // reused, one for each depth of nesting
 	depth        int
+	stirred      bool // since BeforeSleep, by a command that is not about keys
 	muted        resp.Writer
 	laterPushes  resp.Writer
 }
@@ -119,7 +120,7 @@ func (s *Server) BeforeSleep() {
 	if s.depth > 0 {
 		return // a busy script is polling
 	}
-	s.clock.wakeSoon = false
+	s.clock.wakeSoon, s.stirred = false, false
 	s.endPauseIfDue()
 	s.serveReadyKeys()
 	s.resumeClients()

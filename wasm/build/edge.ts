@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { VARIABLES } from "../edge/variables.ts";
+import { flagsForSpeed } from "./speed.ts";
 import { compileGo, emptyDirectory } from "./tools.ts";
 import { startWorkerd } from "./workerd.ts";
 
@@ -11,7 +12,7 @@ const EDGE = "dist/edge";
 
 export async function buildEdge(): Promise<void> {
   emptyDirectory(EDGE);
-  writeFileSync(`${EDGE}/redglass.wasm`, compileGo("wasm/edge"));
+  writeFileSync(`${EDGE}/redglass.wasm`, compileGo("wasm/edge", flagsForSpeed()));
   copyFileSync("wasm/edge/wrangler.json", `${EDGE}/wrangler.json`);
   const common = { bundle: true, format: "esm", target: "es2022" } as const;
   const external = ["cloudflare:workers", "./redglass.wasm"];

@@ -36,6 +36,6 @@ let first: Buffer | undefined;
 
 export function playgroundModule(name: string): Buffer {
   const packages = LATER_PACKAGES.map((path) => `github.com/redglass/redglass/${path}`);
-  first ??= compileGo("wasm/playground", { file: REST, packages: [...packages, ...LATER_LIBRARIES] });
+  first ??= compileGo("wasm/playground", [], { file: REST, packages: [...packages, ...LATER_LIBRARIES] });
   return name === "rest.wasm" ? readFileSync(REST) : first;
 }

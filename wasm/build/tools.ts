@@ -21,10 +21,10 @@ const COLD_PACKAGES = [
  * Compiles the Go program in `directory` to a WASI reactor and returns the module's bytes.
  * With `rest`, the code of its packages is written to its file instead, as a second module.
  */
-export function compileGo(directory: string, rest?: { file: string; packages: string[] }): Buffer {
+export function compileGo(directory: string, ownFlags: string[], rest?: { file: string; packages: string[] }): Buffer {
   const output = `.cache/wasm/${basename(directory)}.wasm`;
   const flags = ["-buildmode=c-shared", "-trimpath", "-buildvcs=false", rest ? "-ldflags=-w" : "-ldflags=-s -w"];
-  flags.push(...COLD_PACKAGES.map((pattern) => `-gcflags=${pattern}=-l`));
+  flags.push(...ownFlags, ...COLD_PACKAGES.map((pattern) => `-gcflags=${pattern}=-l`));
   execFileSync("go", ["build", ...flags, "-o", output, `./${directory}`], {
     stdio: "inherit",
     env: { ...process.env, GOOS: "wasip1", GOARCH: "wasm" },

@@ -26,7 +26,8 @@ export class Instance<Name extends string> {
   #bytes = new Uint8Array();
   #words = new Uint32Array();
   #inputAddress = 0;
-  #inputCapacity = 0;
+  /** The size of the input buffer, or -1 if it is not to be used again. */
+  #keptInput = -1;
   #printed = "";
   #crash: CrashError | undefined;
 
@@ -84,8 +85,7 @@ export class Instance<Name extends string> {
 
   /** Linear memory. Growth detaches the view, so ask again after each call into Go. */
   get memory(): Uint8Array<ArrayBuffer> {
-    if (this.#bytes.length === 0) this.#bytes = new Uint8Array(this.exports.memory.buffer);
-    return this.#bytes;
+    return this.#bytes.length > 0 ? this.#bytes : this.#renewViews();
   }
 
   /**
@@ -117,11 +117,13 @@ export class Instance<Name extends string> {
 
   /** Returns the address of an input buffer with room for `length` bytes. */
   reserve(length: number): number {
+    return length <= this.#keptInput ? this.#inputAddress : this.#replaceInput(length);
+  }
+
+  #replaceInput(length: number): number {
     if (this.#crash) throw this.#crash;
-    if (length > this.#inputCapacity || this.#inputCapacity !== INPUT_BYTES) {
-      this.#inputCapacity = Math.max(length, INPUT_BYTES);
-      this.#inputAddress = this.exports.reserve(this.#inputCapacity) >>> 0;
-    }
+    this.#inputAddress = this.exports.reserve(Math.max(length, INPUT_BYTES)) >>> 0;
+    this.#keptInput = length > INPUT_BYTES ? -1 : INPUT_BYTES;
     return this.#inputAddress;
   }
 
@@ -135,13 +137,20 @@ export class Instance<Name extends string> {
 
   /** Records that a call into Go threw, which makes every later call fail, and returns the error to report. */
   crashed(cause: unknown): CrashError {
+    this.#keptInput = -1;
     this.#crash ??= new CrashError(`The engine stopped: ${this.#printed.trim() || cause}`, { cause });
     return this.#crash;
   }
 
   #word(address: number): number {
-    if (this.#words.length === 0) this.#words = new Uint32Array(this.exports.memory.buffer);
+    if (this.#words.length === 0) this.#renewViews();
     return this.#words[address >>> 2] as number;
+  }
+
+  #renewViews(): Uint8Array<ArrayBuffer> {
+    this.#words = new Uint32Array(this.exports.memory.buffer);
+    this.#bytes = new Uint8Array(this.#words.buffer);
+    return this.#bytes;
   }
 }
 

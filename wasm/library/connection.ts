@@ -1,5 +1,5 @@
-import { type AnyReply, asText, type Reader, RedisError, type Reply } from "./decode.ts";
-import { type Argument, type Command, isBytes, writeCommands } from "./encode.ts";
+import { type AnyReply, asText, Reader, RedisError, type Reply, readPlain } from "./decode.ts";
+import { type Argument, type Command, isBytes, writeCommand, writeCommands } from "./encode.ts";
 import { type Engine, type Form, type Line, push } from "./engine.ts";
 
 export type Listener<Message = string> = (message: Message, channel: string) => void;
@@ -30,11 +30,17 @@ function readAll(answer: Reader, line: Line): AnyReply[] {
   return replies;
 }
 
-const ONE = { binary: false, read: readOne } as Form<Reply>;
-const ONE_AS_BYTES = { binary: true, read: readOne } as Form<Reply<Uint8Array>>;
-const ALL = { binary: false, read: readAll } as Form<Reply[]>;
-const ALL_AS_BYTES = { binary: true, read: readAll } as Form<Reply<Uint8Array>[]>;
-const RAW: Form<Uint8Array> = { binary: true, read: (answer) => answer.rest() };
+function reading<T>(read: (answer: Reader, line: Line) => unknown, binary: boolean): Form<T> {
+  return (memory, start, end, line) => read(new Reader(memory, start, end, binary), line) as T;
+}
+
+const ANY_ONE = reading<Reply>(readOne, false);
+const ONE: Form<Reply> = (memory, start, end, line) =>
+  readPlain(memory, start, end) ?? ANY_ONE(memory, start, end, line);
+const ONE_AS_BYTES = reading<Reply<Uint8Array>>(readOne, true);
+const ALL = reading<Reply[]>(readAll, false);
+const ALL_AS_BYTES = reading<Reply<Uint8Array>[]>(readAll, true);
+const RAW: Form<Uint8Array> = (memory, start, end) => memory.slice(start, end);
 
 /** One Redis client, with its own selected database, transaction and protocol. Requests run in the order made. */
 export class Connection {
@@ -48,29 +54,27 @@ export class Connection {
 
   /** Runs a command. An error reply rejects with a `RedisError`. */
   call(...command: Argument[]): Promise<Reply> {
-    return send(this.#engine, this.#line, [command], ONE);
+    return send(this.#engine, this.#line, writeCommand, command, ONE);
   }
 
   /** Like `call`, but bulk strings come back as bytes. */
   callBytes(...command: Argument[]): Promise<Reply<Uint8Array>> {
-    return send(this.#engine, this.#line, [command], ONE_AS_BYTES);
+    return send(this.#engine, this.#line, writeCommand, command, ONE_AS_BYTES);
   }
 
   /** Runs all of the commands. If any fails, it rejects with the first error, whose `replies` has every outcome. */
   pipeline(commands: readonly Command[]): Promise<Reply[]> {
-    return send(this.#engine, this.#line, commands, ALL);
+    return send(this.#engine, this.#line, writeCommands, commands, ALL);
   }
 
   /** Like `pipeline`, but bulk strings come back as bytes. */
   pipelineBytes(commands: readonly Command[]): Promise<Reply<Uint8Array>[]> {
-    return send(this.#engine, this.#line, commands, ALL_AS_BYTES);
+    return send(this.#engine, this.#line, writeCommands, commands, ALL_AS_BYTES);
   }
 
   /** Sends RESP, and resolves to the RESP that its whole commands bring. An unfinished one waits for the next call. */
-  async raw(request: Uint8Array): Promise<Uint8Array> {
-    if (!isBytes(request)) throw new TypeError("raw takes a Uint8Array");
-    if (this.#line.closed) throw this.#line.closed;
-    return this.#engine.request(this.#line, this.#engine.go.write(request), RAW);
+  raw(request: Uint8Array): Promise<Uint8Array> {
+    return send(this.#engine, this.#line, writeRaw, request, RAW);
   }
 
   /** Receives what this connection is sent unasked: MONITOR lines, invalidations, and messages after SUBSCRIBE. */
@@ -85,10 +89,21 @@ export class Connection {
   }
 }
 
-function send<T>(engine: Engine, line: Line, commands: readonly Command[], form: Form<T>): Promise<T> {
+function writeRaw(go: Engine["go"], request: Uint8Array): number {
+  if (!isBytes(request)) throw new TypeError("raw takes a Uint8Array");
+  return go.write(request);
+}
+
+function send<Request, T>(
+  engine: Engine,
+  line: Line,
+  write: (go: Engine["go"], request: Request) => number,
+  request: Request,
+  form: Form<T>,
+): Promise<T> {
   try {
     if (line.closed) throw line.closed;
-    return Promise.resolve(engine.request(line, writeCommands(engine.go, commands), form));
+    return Promise.resolve(engine.request(line, write(engine.go, request), form));
   } catch (error) {
     return Promise.reject(error);
   }
@@ -108,7 +123,7 @@ export async function subscribe(
     listener(message as never, asText(channel ?? null));
   };
   try {
-    await send(engine, line, [command], ALL);
+    await send(engine, line, writeCommand, command, ALL);
   } catch (error) {
     await unsubscribe();
     throw error;

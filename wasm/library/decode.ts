@@ -1,5 +1,7 @@
 // Reads the engine's RESP straight from linear memory. The engine only hands over whole, well-formed replies.
 
+import { Byte } from "./bytes.ts";
+
 /** A reply whose bulk strings are `Text`. An integer is a bigint only when a number cannot hold it exactly. */
 export type Reply<Text = string> =
   Text | string | number | bigint | boolean | null | RedisError | Reply<Text>[] | { [field: string]: Reply<Text> };
@@ -16,7 +18,6 @@ export type AnyReply = Reply<string | Uint8Array>;
 const LONGEST_LOOPED_TEXT = 32;
 const LONGEST_EXACT_DIGITS = 15;
 const VERBATIM_PREFIX = "txt:".length;
-const [CR, MINUS, ZERO, PUSH] = [13, 45, 48, 62];
 
 const utf8 = new TextDecoder("utf-8", { fatal: false, ignoreBOM: true });
 /** An array of each short length, to pass to String.fromCharCode. */
@@ -40,27 +41,23 @@ export class Reader {
   }
 
   get atPush(): boolean {
-    return this.#memory[this.#at] === PUSH;
-  }
-
-  rest(): Uint8Array {
-    return this.#memory.slice(this.#at, this.#end);
+    return this.#memory[this.#at] === Byte.Greater;
   }
 
   next(): AnyReply {
     const type = this.#memory[this.#at++];
     switch (type) {
-      case 36: // $
+      case Byte.Dollar:
         return this.#bulk(0);
-      case 43: // +
+      case Byte.Plus:
         return this.#line();
-      case 58: // :
+      case Byte.Colon:
         return this.#integer();
-      case 42: // *
-      case 126: // ~
-      case PUSH:
+      case Byte.Star:
+      case Byte.Tilde:
+      case Byte.Greater:
         return this.#items(this.#length());
-      case MINUS:
+      case Byte.Minus:
         return new RedisError(this.#line());
       default:
         return this.#resp3(String.fromCharCode(type as number));
@@ -101,48 +98,65 @@ export class Reader {
     const start = this.#at + skipped;
     const end = this.#at + length;
     this.#at = end + 2;
-    return this.#binary ? this.#memory.slice(start, end) : this.#text(start, end);
+    return this.#binary ? this.#memory.slice(start, end) : textOf(this.#memory, start, end);
   }
 
   #line(): string {
     const start = this.#at;
     let end = start;
-    while (this.#memory[end] !== CR) end++;
+    while (this.#memory[end] !== Byte.CR) end++;
     this.#at = end + 2;
-    return this.#text(start, end);
+    return textOf(this.#memory, start, end);
   }
 
   #integer(): number | bigint {
     const start = this.#at;
     const value = this.#length();
     if (this.#at - 2 - start <= LONGEST_EXACT_DIGITS) return value;
-    const digits = this.#text(start, this.#at - 2);
+    const digits = textOf(this.#memory, start, this.#at - 2);
     return Number.isSafeInteger(Number(digits)) ? Number(digits) : BigInt(digits);
   }
 
   #length(): number {
     const memory = this.#memory;
-    const negative = memory[this.#at] === MINUS;
+    const negative = memory[this.#at] === Byte.Minus;
     let at = negative ? this.#at + 1 : this.#at;
     let value = 0;
-    while (memory[at] !== CR) value = value * 10 + ((memory[at++] as number) - ZERO);
+    while (memory[at] !== Byte.CR) value = value * 10 + ((memory[at++] as number) - Byte.Zero);
     this.#at = at + 2;
     return negative ? -value : value;
   }
+}
 
-  #text(start: number, end: number): string {
-    const memory = this.#memory;
-    if (end - start <= LONGEST_LOOPED_TEXT) {
-      const units = codeUnits[end - start] as number[];
-      let bitsSeen = 0;
-      for (let i = 0; i < units.length; i++) {
-        units[i] = memory[start + i] as number;
-        bitsSeen |= units[i] as number;
-      }
-      if (bitsSeen < 0x80) return String.fromCharCode(...units);
+function textOf(memory: Uint8Array, start: number, end: number): string {
+  if (end - start <= LONGEST_LOOPED_TEXT) {
+    const units = codeUnits[end - start] as number[];
+    let bitsSeen = 0;
+    for (let i = 0; i < units.length; i++) {
+      const unit = memory[start + i] as number;
+      units[i] = unit;
+      bitsSeen |= unit;
     }
-    return utf8.decode(memory.subarray(start, end));
+    if (bitsSeen < 0x80) return String.fromCharCode(...units);
   }
+  return utf8.decode(memory.subarray(start, end));
+}
+
+/** Reads an answer that is just OK, a small count or a string. Making a Reader would take as long as the command did. */
+export function readPlain(memory: Uint8Array, start: number, end: number): string | number | undefined {
+  const type = memory[start];
+  if (type === Byte.Plus) {
+    return end - start === "+OK\r\n".length && memory[start + 1] === Byte.O && memory[start + 2] === Byte.K
+      ? "OK"
+      : undefined;
+  }
+  let at = start + 1;
+  let n = 0;
+  for (; at < end && (memory[at] as number) >= Byte.Zero; at++) n = n * 10 + ((memory[at] as number) - Byte.Zero);
+  if (type === Byte.Colon && at + 2 === end && Number.isSafeInteger(n)) return n;
+  return type === Byte.Dollar && memory[at] === Byte.CR && at + n + 4 === end
+    ? textOf(memory, at + 2, end - 2)
+    : undefined;
 }
 
 export function asText(reply: AnyReply): string {

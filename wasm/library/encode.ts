@@ -1,59 +1,68 @@
 // Writes commands as RESP straight into linear memory. For short text a loop beats TextEncoder several times over.
 
 import { INPUT_BYTES, type Instance } from "../host/instance.ts";
+import { Byte } from "./bytes.ts";
 
 /** Text is sent as UTF-8, and a number as JavaScript prints it. */
 export type Argument = string | number | bigint | Uint8Array;
 export type Command = readonly Argument[];
 
 const LONGEST_LOOPED_TEXT = 256;
-const LONGEST_NUMBER = 25;
 const LENGTH_LINE = 15;
+const NO_ROOM = -1;
 const UTF8_BYTES_PER_UNIT = 3;
-const [STAR, DOLLAR, CR, LF, ZERO] = [42, 36, 13, 10, 48];
 
 const utf8 = new TextEncoder();
 
 /** Puts the commands in the input buffer and returns their length. */
 export function writeCommands(go: Instance<never>, commands: readonly Command[]): number {
-  let room = roomFor(commands);
-  if (room > INPUT_BYTES) {
-    commands = commands.map((command) => command.map(encodeIfLong));
-    room = roomFor(commands);
-  }
-  const start = go.reserve(room);
-  const memory = go.memory;
+  const start = go.reserve(INPUT_BYTES);
   let at = start;
-  for (const command of commands) {
-    at = writeLength(memory, at, STAR, command.length);
-    for (const argument of command) {
-      at = typeof argument === "object" ? writeBytes(memory, at, argument) : writeText(memory, at, `${argument}`);
-    }
-  }
-  return at - start;
+  for (const command of commands) at = write(go.memory, at, start + INPUT_BYTES, command);
+  return at === NO_ROOM ? writeLarge(go, commands) : at - start;
 }
 
-const encodeIfLong = (argument: Argument) =>
-  typeof argument === "string" && argument.length > LONGEST_LOOPED_TEXT ? utf8.encode(argument) : argument;
+/** Is `writeCommands` for one, which spares the commonest call an array. */
+export function writeCommand(go: Instance<never>, command: Command): number {
+  const start = go.reserve(INPUT_BYTES);
+  const end = write(go.memory, start, start + INPUT_BYTES, command);
+  return end === NO_ROOM ? writeLarge(go, [command]) : end - start;
+}
 
-/** Checks the commands, and returns a bound on their length. */
-function roomFor(commands: readonly Command[]): number {
+function writeLarge(go: Instance<never>, commands: readonly Command[]): number {
   let room = 0;
-  for (const command of commands) {
-    if (!Array.isArray(command) || command.length === 0) {
-      throw new TypeError('A command is its name and its arguments, such as "GET", "key"');
-    }
-    room += LENGTH_LINE * (1 + command.length);
-    for (const argument of command) room += roomForArgument(argument);
-  }
-  return room;
+  const measure = (argument: Argument) => {
+    const piece = pieceOf(argument);
+    const encoded = typeof piece === "string" && piece.length > LONGEST_LOOPED_TEXT ? utf8.encode(piece) : piece;
+    room += roomFor(encoded);
+    return encoded;
+  };
+  const measured = commands.map((command) => Array.from(command, measure));
+  const start = go.reserve(room + LENGTH_LINE * commands.length);
+  return measured.reduce((at, command) => write(go.memory, at, Infinity, command), start) - start;
 }
 
-function roomForArgument(argument: unknown): number {
-  if (typeof argument === "string") return argument.length * UTF8_BYTES_PER_UNIT;
-  if (typeof argument === "number") return LONGEST_NUMBER;
-  if (typeof argument === "bigint") return `${argument}`.length;
-  if (isBytes(argument)) return argument.length;
+/** Returns where the command ends, or NO_ROOM if that might be past `limit` or it starts at NO_ROOM. */
+function write(memory: Uint8Array, start: number, limit: number, command: Command): number {
+  if (!Array.isArray(command) || command.length === 0) {
+    throw new TypeError('A command is its name and its arguments, such as "GET", "key"');
+  }
+  if (start === NO_ROOM || start + LENGTH_LINE > limit) return NO_ROOM;
+  let at = writeLength(memory, start, Byte.Star, command.length);
+  for (let i = 0; i < command.length; i++) {
+    const piece = pieceOf(command[i]);
+    if (at + roomFor(piece) > limit) return NO_ROOM;
+    at = typeof piece === "string" ? writeText(memory, at, piece) : writeBytes(memory, at, piece);
+  }
+  return at;
+}
+
+const roomFor = (piece: string | Uint8Array) =>
+  LENGTH_LINE + (typeof piece === "string" ? piece.length * UTF8_BYTES_PER_UNIT : piece.length);
+
+function pieceOf(argument: unknown): string | Uint8Array {
+  if (typeof argument === "string" || isBytes(argument)) return argument;
+  if (typeof argument === "number" || typeof argument === "bigint") return `${argument}`;
   const found = argument === null ? "null" : typeof argument;
   throw new TypeError(`An argument must be a string, a number, a bigint or a Uint8Array, not ${found}`);
 }
@@ -65,7 +74,7 @@ export function isBytes(value: unknown): value is Uint8Array {
 
 function writeText(memory: Uint8Array, start: number, text: string): number {
   if (text.length <= LONGEST_LOOPED_TEXT) {
-    let at = writeLength(memory, start, DOLLAR, text.length);
+    let at = writeLength(memory, start, Byte.Dollar, text.length);
     let bitsSeen = 0;
     for (let i = 0; i < text.length; i++) {
       const unit = text.charCodeAt(i);
@@ -78,21 +87,27 @@ function writeText(memory: Uint8Array, start: number, text: string): number {
 }
 
 function writeBytes(memory: Uint8Array, start: number, bytes: Uint8Array): number {
-  const at = writeLength(memory, start, DOLLAR, bytes.length);
+  const at = writeLength(memory, start, Byte.Dollar, bytes.length);
   memory.set(bytes, at);
   return endLine(memory, at + bytes.length);
 }
 
-function writeLength(memory: Uint8Array, start: number, type: number, length: number): number {
+function writeLength(memory: Uint8Array, start: number, type: Byte, length: number): number {
   memory[start] = type;
-  let end = start + 2;
-  for (let limit = 10; limit <= length; limit *= 10) end++;
-  for (let at = end - 1, rest = length; at > start; at--, rest = (rest / 10) | 0) memory[at] = ZERO + (rest % 10);
-  return endLine(memory, end);
+  return endLine(memory, writeDigits(memory, start + 1, length));
+}
+
+function writeDigits(memory: Uint8Array, start: number, n: number): number {
+  const tens = (n / 10) | 0;
+  let at = start;
+  if (tens >= 10) at = writeDigits(memory, at, tens);
+  else if (tens > 0) memory[at++] = Byte.Zero + tens;
+  memory[at] = Byte.Zero + n - 10 * tens;
+  return at + 1;
 }
 
 function endLine(memory: Uint8Array, at: number): number {
-  memory[at] = CR;
-  memory[at + 1] = LF;
+  memory[at] = Byte.CR;
+  memory[at + 1] = Byte.LF;
   return at + 2;
 }

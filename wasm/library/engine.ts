@@ -28,10 +28,7 @@ export interface Line {
 }
 
 /** How to turn an answer into what a request resolves to. */
-export interface Form<T> {
-  binary: boolean;
-  read(answer: Reader, line: Line): T;
-}
+export type Form<T> = (memory: Uint8Array, start: number, end: number, line: Line) => T;
 
 interface Pending {
   form: Form<unknown>;
@@ -41,9 +38,11 @@ interface Pending {
 
 type Go = Instance<"start" | "load_error" | "submit" | "disconnect" | "advance" | "next_wake" | FileExport>;
 
-// The layout of a frame, from switchboard.go.
+// The layout of a frame, from switchboard/board.go.
 const [ID_AT, KIND_AT, LENGTH_AT, HEADER] = [0, 4, 8, 12];
 const [ANSWER, UNASKED, CLOSED] = [0, 1, 2];
+/** Marks an output of `submit` that is its answer alone, in no frame. */
+const BARE = 1;
 
 /** A page that has just been closed or reloaded holds its lock a little longer. */
 const LOCK_PATIENCE_MS = 3000;
@@ -113,15 +112,9 @@ export class Engine {
     } catch (cause) {
       throw this.#stop(go.crashed(cause));
     }
-    const memory = go.memory;
-    const start = go.outputStart(output);
-    const end = start + go.outputLength(output);
-    const isOnlyAnswer =
-      end - start === HEADER + word(memory, start + LENGTH_AT) &&
-      word(memory, start + KIND_AT) === ANSWER &&
-      word(memory, start + ID_AT) === line.id;
-    if (isOnlyAnswer && line.pending.length === 0 && !this.#store) {
-      return form.read(new Reader(memory, start + HEADER, end, form.binary), line);
+    if (output & BARE) {
+      const start = go.outputStart(output - BARE);
+      return form(go.memory, start, start + go.outputLength(output - BARE), line);
     }
     return new Promise<T>((resolve, reject) => {
       line.pending.push({ form, resolve, reject });
@@ -167,26 +160,27 @@ export class Engine {
     for (let at = 0, end = 0; at < frames.length; at = end) {
       end = at + HEADER + word(frames, at + LENGTH_AT);
       const line = this.#lines.get(word(frames, at + ID_AT)) as Line;
-      this.#deliver(line, word(frames, at + KIND_AT), (binary) => new Reader(frames, at + HEADER, end, binary));
+      this.#deliver(line, word(frames, at + KIND_AT), frames.subarray(at + HEADER, end));
     }
     if (this.#store && !this.#stopped) this.#storing ??= this.#storeBatches(this.#store);
     this.schedule();
   }
 
-  #deliver(line: Line, kind: number, reader: (binary: boolean) => Reader): void {
+  #deliver(line: Line, kind: number, content: Uint8Array): void {
     if (kind === ANSWER) {
       const { form, resolve, reject } = line.pending.shift() as Pending;
       try {
-        resolve(form.read(reader(form.binary), line));
+        resolve(form(content, 0, content.length, line));
       } catch (error) {
         reject(error);
       }
     } else if (kind === UNASKED) {
-      for (const messages = reader(line.binary); !messages.done; ) push(line, messages.next());
+      for (const messages = new Reader(content, 0, content.length, line.binary); !messages.done; )
+        push(line, messages.next());
     } else if (kind === CLOSED) {
       this.#end(line, new Error("The connection is closed"));
     } else {
-      const cause = reader(false).next() as Error;
+      const cause = new Reader(content, 0, content.length, false).next() as Error;
       this.#stop(
         new Error(`The database was closed to undo a script's writes; open it again. ${cause.message}`, { cause }),
       );

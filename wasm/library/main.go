@@ -4,7 +4,6 @@
 package main
 
 import (
-	"runtime"
 	"time"
 	"unsafe"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/wasm/host"
+	"github.com/redglass/redglass/wasm/library/switchboard"
 )
 
 // Linear memory ends at 4 GiB and peaks at two to three times the live data. These limits turn a crash into an error.
@@ -22,13 +22,7 @@ const (
 	maxReplyBytes = 256 << 20
 )
 
-// The collector gets a turn after this many bytes of commands and replies. A turn costs more than a short command.
-const bytesPerYield = 16 << 10
-
-var (
-	board      *switchboard
-	sinceYield int
-)
+var board = switchboard.New()
 
 func main() {}
 
@@ -41,58 +35,37 @@ func start(n uint32, now float64, stored bool) unsafe.Pointer {
 	}}
 	host.Random(options.Seed[:])
 	if stored {
-		options.Host.Abandon = func(reply string) { board.fatal = reply }
+		options.Host.Abandon, board.Store = board.Abandon, host.Store
 	}
 	settings, _, err := resp.ReadValue(host.Input(n))
 	for words := settings.Items; len(words) >= 2; words = words[2:] {
 		options.Settings = append(options.Settings, config.Pair{Name: string(words[0].Text), Value: string(words[1].Text)})
 	}
-	var node *engine.Node
 	if err == nil {
-		node, err = engine.New(options)
-	}
-	if err == nil {
-		board = &switchboard{node: node, connections: map[uint32]*connection{}}
+		board.Node, err = engine.New(options)
 	}
 	return host.OutputError(err)
 }
 
 //go:wasmexport load_error
-func loadError() unsafe.Pointer { return host.OutputError(board.node.Store.LoadErr()) }
+func loadError() unsafe.Pointer { return host.OutputError(board.Node.Store.LoadErr()) }
 
-// submit takes a request on a connection, which it opens at first use. Like the exports below, it outputs frames.
+// submit marks a bare answer by adding 1 to its output's address.
 //
 //go:wasmexport submit
 func submit(n, id uint32, now float64) unsafe.Pointer {
-	board.node.Advance(time.UnixMilli(int64(now)))
-	board.connection(id).submit(host.Input(n))
-	return outputFrames()
+	output, bare := board.Submit(id, host.Input(n), int64(now))
+	if bare {
+		return unsafe.Add(host.OutputWithoutYield(output), 1)
+	}
+	return host.OutputWithoutYield(output)
 }
 
 //go:wasmexport disconnect
-func disconnect(id uint32) unsafe.Pointer {
-	board.connection(id).Hangup()
-	return outputFrames()
-}
+func disconnect(id uint32) unsafe.Pointer { return host.OutputWithoutYield(board.Disconnect(id)) }
 
 //go:wasmexport advance
-func advance(now float64) unsafe.Pointer {
-	board.node.Advance(time.UnixMilli(int64(now)))
-	return outputFrames()
-}
+func advance(now float64) unsafe.Pointer { return host.OutputWithoutYield(board.Advance(int64(now))) }
 
 //go:wasmexport next_wake
-func nextWake() float64 { return float64(board.node.NextWake().UnixMilli()) }
-
-func outputFrames() unsafe.Pointer {
-	frames := board.settle()
-	countTowardsYield(frames)
-	return host.OutputWithoutYield(frames)
-}
-
-func countTowardsYield(handled []byte) {
-	if sinceYield += len(handled); sinceYield >= bytesPerYield {
-		sinceYield = 0
-		runtime.Gosched()
-	}
-}
+func nextWake() float64 { return float64(board.Node.NextWake().UnixMilli()) }

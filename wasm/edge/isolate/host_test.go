@@ -15,7 +15,7 @@ import (
 
 // A testHost does what the TypeScript host does, with maps for storage and a clock that stands still.
 type testHost struct {
-	*testing.T
+	testing.TB
 	Isolate
 	now     time.Time
 	tables  [CacheIndex + 1]table
@@ -44,8 +44,8 @@ func (h *testHost) Marked() int  { return h.used() + h.garbage }
 func (h *testHost) InUse() int   { return h.Marked() }
 func (h *testHost) Collect() int { return h.Marked() }
 
-func start(t *testing.T, settings ...string) *testHost {
-	h := &testHost{T: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
+func start(t testing.TB, settings ...string) *testHost {
+	h := &testHost{TB: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
 	h.Heap, h.Entropy = h, func(b []byte) { _, _ = rand.Read(b) }
 	for i := range h.tables {
 		h.tables[i] = table{}
