@@ -86,9 +86,17 @@ func (c *Conn) Sent(n int) {
 		return // a busy script is polling, and its caller holds offsets into the buffer
 	}
 	if c.sent >= len(c.out.Buf)/2 {
-		c.out.Buf = dropFront(c.out.Buf, c.sent)
+		c.out.Buf = c.dropFront(c.out.Buf, c.sent)
 		c.sent, c.released, c.sealed = 0, c.released-c.sent, max(c.sealed-c.sent, 0)
 	}
+}
+
+// dropFront keeps even a large buffer for as long as it is well used, unless the host is short of memory.
+func (c *Conn) dropFront(buf []byte, n int) []byte {
+	if n == len(buf) && n > cap(buf)/8 && c.server.Host.MaxMemory == 0 {
+		return buf[:0]
+	}
+	return dropFront(buf, n)
 }
 
 func dropFront(buf []byte, n int) []byte {

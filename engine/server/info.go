@@ -3,6 +3,7 @@ package server
 import (
 	"fmt"
 	"math/bits"
+	"strconv"
 )
 
 // Info is the text of one section of INFO.
@@ -10,15 +11,24 @@ type Info []byte
 
 // Field adds a line. A bool is written as 1 or 0, and a float with two decimals.
 func (info *Info) Field(name string, value any) {
+	line := append(append(*info, name...), ':')
 	switch v := value.(type) {
-	case bool:
-		if value = 0; v {
-			value = 1
-		}
+	case string:
+		line = append(line, v...)
+	case int:
+		line = strconv.AppendInt(line, int64(v), 10)
+	case int64:
+		line = strconv.AppendInt(line, v, 10)
 	case float64:
-		value = fmt.Sprintf("%.2f", v)
+		line = strconv.AppendFloat(line, v, 'f', 2, 64)
+	case bool:
+		if line = append(line, '0'); v {
+			line[len(line)-1] = '1'
+		}
+	default:
+		line = fmt.Append(line, v)
 	}
-	*info = fmt.Appendf(*info, "%s:%v\r\n", name, value)
+	*info = append(line, '\r', '\n')
 }
 
 // Size adds a number of bytes, and the same again for people to read.
@@ -30,10 +40,10 @@ func (info *Info) Size(name string, bytes int) {
 // HumanSize spells a number of bytes as INFO does: 512B, 1.50K, 2.00M.
 func HumanSize(bytes int) string {
 	if bytes < 1<<10 {
-		return fmt.Sprint(bytes, "B")
+		return strconv.Itoa(bytes) + "B"
 	}
 	power := (bits.Len(uint(bytes)) - 1) / 10
-	return fmt.Sprintf("%.2f%c", float64(bytes)/float64(int(1)<<(10*power)), "BKMGTPE"[power])
+	return strconv.FormatFloat(float64(bytes)/float64(int(1)<<(10*power)), 'f', 2, 64) + "BKMGTPE"[power:power+1]
 }
 
 type infoSource struct {

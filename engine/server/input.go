@@ -37,7 +37,7 @@ func (c *Client) QueryLen() int { return max(len(c.query), c.inHand) }
 
 func (c *Client) runQuery() {
 	if n := c.runCommands(c.query); n > 0 {
-		c.query = dropFront(c.query, n)
+		c.query = c.dropFront(c.query, n)
 	}
 }
 

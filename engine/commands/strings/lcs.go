@@ -86,13 +86,14 @@ func commonRuns(a, b []byte) (runs []run) {
 	width := len(b) + 1
 	longest := make([]uint32, (len(a)+1)*width)
 	for i, byteA := range a {
-		above, row := longest[i*width:], longest[(i+1)*width:]
+		above, row := longest[i*width+1:][:len(b)], longest[(i+1)*width+1:][:len(b)]
+		var left, diagonal uint32
 		for j, byteB := range b {
 			if byteA == byteB {
-				row[j+1] = above[j] + 1
-			} else {
-				row[j+1] = max(above[j+1], row[j])
+				diagonal++
 			}
+			left = max(left, above[j], diagonal)
+			row[j], diagonal = left, above[j]
 		}
 	}
 	for i, j := len(a), len(b); i > 0 && j > 0; {
