@@ -24,6 +24,18 @@ func (s *Store) newEncoder(commands bool) *encoder {
 	return &encoder{Writer: rdb.Writer{Compress: s.Settings.Compress}, store: s, commands: commands, db: server.AnyDatabase}
 }
 
+// sibling returns an encoder for a stretch that e will absorb later.
+func (e *encoder) sibling() *encoder {
+	return &encoder{Writer: e.Sibling(), store: e.store, commands: e.commands, db: server.AnyDatabase}
+}
+
+// absorb moves over what another encoder has so far.
+func (e *encoder) absorb(other *encoder) {
+	if other != e && len(other.Buf) > 0 {
+		e.Buf, e.db, other.Buf = append(e.Buf, other.Buf...), other.db, other.Buf[:0]
+	}
+}
+
 func (s *Store) auxFor(purpose Purpose) []Field {
 	if purpose == Saving && s.Aux != nil {
 		return s.Aux()
@@ -130,7 +142,7 @@ func (s *Store) encodeAll(aux []Field, wanted func(db int, e *keyspace.Entry) bo
 				if wanted != nil && !wanted(id, entry) {
 					continue
 				}
-				for rest, more := e.entry(id, db, entry), true; more; more = rest != nil && rest() {
+				for rest, more := e.entry(id, db, entry), true; more; more = rest != nil && rest.Next() {
 					if len(e.Buf) >= stepBytes {
 						pieces = append(pieces, e.take(make([]byte, stepBytes+stepBytes/8)))
 					}

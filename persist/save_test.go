@@ -60,6 +60,46 @@ func TestASnapshotIsOfOneMomentAndComesInBoundedPieces(t *testing.T) {
 	}
 }
 
+func TestWritesToALargeValueNeitherWaitForItNorReachTheSnapshot(t *testing.T) {
+	original := new(disk.Simulated)
+	model := start(t, original)
+	model.fillLarge(rand.New(rand.NewPCG(2, 2)))
+	model.do("HEXPIRE hash 1000 FIELDS 3 1 2 3", "XGROUP CREATE stream group 0")
+	for i := range 1500 { // members that commands can name, with tied scores
+		model.do(fmt.Sprint("SADD set ", i), fmt.Sprint("ZADD zset ", i/2, " ", i))
+	}
+	model.do("SAVE")
+	want := model.digest()
+	writes := []string{
+		"HSET hash # #", "HSET hash new# #", "HDEL hash #", "HEXPIRE hash 500 FIELDS 1 #", "HPERSIST hash FIELDS 1 2", "DUMP hash",
+		"SADD set new#", "SADD set #", "SREM set #", "SPOP set",
+		"ZADD zset # #", "ZADD zset # new#", "ZINCRBY zset 0.1 #", "ZREM zset #", "ZPOPMAX zset", "ZREMRANGEBYRANK zset -60 -58", "DUMP zset",
+		"LPUSH list #", "RPOP list", "LSET list # #", "LSET list # " + strings.Repeat("x", 400), "LINSERT list BEFORE # #",
+		"XADD stream * f #", "XTRIM stream MAXLEN 1400", "XREADGROUP GROUP group reader COUNT 2 STREAMS stream >", "SET k# new",
+	}
+	for seed := range uint64(8) {
+		n := start(t, original.Crash(), "list-compress-depth", fmt.Sprint(seed%2))
+		random, file := rand.New(rand.NewPCG(seed, 0)), []byte{}
+		for snapshot, last := n.Store.BeginSnapshot(), false; !last; {
+			for range 20 * seed {
+				before, command := n.Store.Status().Copied, writes[random.IntN(len(writes))]
+				for strings.Contains(command, "#") {
+					command = strings.Replace(command, "#", fmt.Sprint(random.IntN(1500)), 1)
+				}
+				if n.client.Do(strings.Fields(command)...); n.Store.Status().Copied-before > 10<<10 {
+					t.Fatalf("seed %d: %s waited for %d bytes", seed, command, n.Store.Status().Copied-before)
+				}
+			}
+			var piece []byte
+			piece, last, _ = snapshot.Step()
+			file = append(file, piece...)
+		}
+		if n.digest(); start(t, diskWith(persist.File{Name: "dump.rdb", Data: file})).digest() != want {
+			t.Fatalf("seed %d: the snapshot is not the data that it began with", seed)
+		}
+	}
+}
+
 func TestASlowedSaveShowsEachKey(t *testing.T) {
 	d := new(disk.Simulated)
 	n, steps := start(t, d, "rdb-key-save-delay", "300000"), []string{}

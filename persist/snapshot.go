@@ -2,8 +2,10 @@ package persist
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/redglass/redglass/engine/keyspace"
+	"github.com/redglass/redglass/engine/object"
 	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/engine/trace"
 	"github.com/redglass/redglass/persist/rdb"
@@ -14,6 +16,9 @@ const (
 	stepBytes   = 256 << 10
 	stepBuckets = 16 << 10
 )
+
+// largeValue is the size from which a write does not wait for all of the value to be encoded.
+const largeValue = 64 << 10
 
 // ErrAborted is the end of a snapshot whose data was replaced, by an import for one.
 var ErrAborted = errors.New("the snapshot was aborted")
@@ -33,7 +38,7 @@ func (p Purpose) String() string { return [...]string{"", "save", "AOF rewrite",
 // A Snapshot gives the data of one moment as a file, piece by piece, while writes go on.
 //
 // Redis forks, and the kernel copies each page before it is changed. Here a key that is about to change is encoded at
-// once, ahead of its turn. A large value takes many steps, and keys that come up meanwhile wait in a buffer of their own.
+// once, ahead of its turn. Of a large value only the part that is about to change is, and the rest follows in steps.
 type Snapshot struct {
 	store   *Store
 	purpose Purpose
@@ -41,8 +46,9 @@ type Snapshot struct {
 	out     *encoder
 	spare   []byte
 
-	large *keyspace.Entry
-	rest  rdb.Rest
+	// begun are the values that are partly encoded. The file is in the middle of the first, so keys that come up meanwhile
+	// wait aside.
+	begun []begun
 	aside *encoder
 
 	keys, saved int
@@ -53,14 +59,20 @@ type Snapshot struct {
 	observer trace.Observer
 }
 
+type begun struct {
+	*encoder
+	rest rdb.Rest
+}
+
 // BeginSnapshot starts an RDB file with the given auxiliary fields, for a replica. The store must not be [Store.Busy],
 // and no transaction or script may be running.
 func (s *Store) BeginSnapshot(aux ...Field) *Snapshot { return s.beginSnapshot(Replicating, aux) }
 
 func (s *Store) beginSnapshot(purpose Purpose, aux []Field) *Snapshot {
 	commands := purpose == Rewriting && !s.Settings.RDBPreamble
+	out := s.newEncoder(commands)
 	snapshot := &Snapshot{
-		store: s, purpose: purpose, out: s.newEncoder(commands), aside: s.newEncoder(commands),
+		store: s, purpose: purpose, out: out, aside: out.sibling(),
 		keys: s.server.Space.Len(), readyAt: s.server.NowMicros(),
 	}
 	s.snapshot, snapshot.walk = snapshot, s.server.Space.BeginSnapshot(snapshot.save)
@@ -83,8 +95,13 @@ func (s *Snapshot) Step() (piece []byte, last bool, err error) {
 	}
 	hook := s.store.server.Trace
 	s.observer = hook.Attach(nil)
+	s.countCopied()
 	for i := 0; i < stepBuckets && len(s.out.Buf) < stepBytes && !last && !s.Delayed(); i++ {
-		last = s.walk.Step(1)
+		if len(s.begun) > 0 {
+			s.continueValue()
+		} else {
+			last = s.walk.Step(1) && len(s.begun) == 0
+		}
 	}
 	hook.Attach(s.observer)
 	s.observer = nil
@@ -99,25 +116,26 @@ func (s *Snapshot) Step() (piece []byte, last bool, err error) {
 // Abort ends the snapshot if it is still running.
 func (s *Snapshot) Abort() {
 	if s.store.snapshot == s {
-		s.store.quietly(s.rest.Finish)
+		for _, value := range s.begun {
+			value.rest.Stop()
+		}
 		s.walk.End()
-		s.store.snapshot = nil
+		s.begun, s.store.snapshot = nil, nil
 	}
 }
 
 // save implements [keyspace.SaveFunc].
-func (s *Snapshot) save(id int, db *keyspace.DB, e *keyspace.Entry, beforeWrite bool) (whole bool) {
+func (s *Snapshot) save(id int, db *keyspace.DB, e *keyspace.Entry, beforeWrite bool) (taken bool) {
 	if beforeWrite {
 		s.saveBeforeWrite(id, db, e)
 		return true
 	}
-	if s.large == nil && len(s.out.Buf) < stepBytes { // one bucket may hold several long strings
-		s.large, s.rest = e, s.out.entry(id, db, e)
-	}
-	if s.large != e || s.rest != nil && s.rest() {
+	if len(s.begun) > 0 || len(s.out.Buf) >= stepBytes { // one bucket may hold several large values
 		return false
 	}
-	s.endValue()
+	if rest := s.out.entry(id, db, e); rest != nil {
+		s.begun = append(s.begun, begun{s.out, rest})
+	}
 	s.saved++
 	s.readyAt += s.store.Settings.KeySaveDelay
 	if s.observer != nil {
@@ -127,29 +145,45 @@ func (s *Snapshot) save(id int, db *keyspace.DB, e *keyspace.Entry, beforeWrite 
 }
 
 func (s *Snapshot) saveBeforeWrite(id int, db *keyspace.DB, e *keyspace.Entry) {
-	before := len(s.out.Buf) + len(s.aside.Buf)
+	to := s.out
+	if len(s.begun) > 0 {
+		to = s.aside
+	}
+	before := len(to.Buf)
 	s.store.quietly(func() {
-		switch s.large {
-		case nil:
-			s.out.entry(id, db, e).Finish()
-		case e:
-			s.rest.Finish()
-			s.endValue()
-		default:
-			s.aside.entry(id, db, e).Finish()
+		if e.Value.Type() == object.TypeString || e.Value.Footprint() < largeValue {
+			rdb.Finish(to.entry(id, db, e))
+			return
+		}
+		own := s.out.sibling()
+		if rest := own.entry(id, db, e); rest != nil {
+			s.begun = append(s.begun, begun{own, rest})
+		} else {
+			to.absorb(own)
 		}
 	})
 	s.saved++
-	s.copied += len(s.out.Buf) + len(s.aside.Buf) - before
+	s.copied += len(to.Buf) - before
 	if hook := s.store.server.Trace; hook.On() {
 		hook.Emit(KeySaved{s.store, id, e, true})
 	}
 }
 
-func (s *Snapshot) endValue() {
-	s.large, s.rest = nil, nil
-	if len(s.aside.Buf) > 0 {
-		s.out.Buf, s.out.db = append(s.out.Buf, s.aside.Buf...), s.aside.db
-		s.aside.Buf, s.aside.db = nil, server.AnyDatabase
+func (s *Snapshot) continueValue() {
+	value := s.begun[0]
+	more := value.rest.Next()
+	if s.out.absorb(value.encoder); more {
+		return
+	}
+	s.out.absorb(s.aside)
+	s.aside.Buf, s.aside.db = nil, server.AnyDatabase
+	s.begun = slices.Delete(s.begun, 0, 1)
+	s.countCopied()
+}
+
+// countCopied counts what writes have had encoded of the first value that is begun, since its last step.
+func (s *Snapshot) countCopied() {
+	if len(s.begun) > 0 {
+		s.copied += len(s.begun[0].Buf)
 	}
 }

@@ -24,28 +24,6 @@ func (d *Dict[V]) All() iter.Seq[*Entry[V]] {
 	}
 }
 
-// Pieces is All for a Dict that will only be read until it ends. Each call of next visits up to n more buckets, and
-// reports whether any are left. It must be called until there are none, since no bucket moves before that.
-func (d *Dict[V]) Pieces(n int, visit func(*Entry[V])) (next func() (more bool)) {
-	d.pauses++
-	left, later := d.tables[0].buckets, d.tables[1].buckets
-	return func() bool {
-		count := min(n, len(left))
-		for _, e := range left[:count] {
-			for ; e != nil; e = e.next {
-				visit(e)
-			}
-		}
-		if left = left[count:]; len(left) == 0 {
-			left, later = later, nil
-		}
-		if len(left) == 0 {
-			d.pauses--
-		}
-		return len(left) > 0
-	}
-}
-
 // Scan visits the bucket at cursor and returns the next cursor, which is 0 again after the last bucket.
 // visit may delete the entry that it was given.
 //

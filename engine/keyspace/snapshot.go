@@ -6,7 +6,7 @@ import (
 )
 
 // A SaveFunc is given each key of a snapshot once, as it was when the snapshot began, with databases in any order.
-// It must copy what it needs before it returns. beforeWrite tells that a write, not the walk, brought the key up.
+// It must copy or freeze what it needs before it returns. beforeWrite tells that a write, not the walk, brought the key up.
 //
 // If it was the walk, it may report that it is not done, and is then given the key again at each step until it is.
 type SaveFunc func(id int, db *DB, e *Entry, beforeWrite bool) (done bool)

@@ -40,6 +40,8 @@ func (lp *Listpack) Replace(pos int, v Value) {
 	oldSize, size, shifted := sizeAt(lp.Bytes(), pos), v.EntrySize(), 0
 	if size != oldSize {
 		shifted = lp.splice(pos, oldSize, size, 0)
+	} else {
+		lp.Grow(lp.Size()) // in case it is frozen
 	}
 	encode(lp.Bytes()[pos:], v)
 	if lp.hook.On() {
@@ -96,7 +98,7 @@ func (lp *Listpack) Merge(other *Listpack) {
 // Grow makes room for lp to reach size bytes without moving.
 func (lp *Listpack) Grow(size int) {
 	if old := lp.Bytes(); size > lp.room() {
-		copy(lp.allocate(size), old)
+		copy(lp.allocate(max(size, len(old))), old)
 	}
 }
 

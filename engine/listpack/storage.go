@@ -1,6 +1,7 @@
 package listpack
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"math/bits"
@@ -22,6 +23,7 @@ import (
 // then even.
 const (
 	classBits = 2
+	frozen    = 0x80      // in place of a size class: the bytes are lent out, so any change has to move them
 	tinySize  = keptSlack // so it never has room to give back, and need not know how much it has
 )
 
@@ -38,12 +40,28 @@ func (lp *Listpack) Size() int {
 	return int(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Pointer(lp.start))[:]))
 }
 
+// Freeze returns the whole encoding as bytes that will never change. The next change to lp is made to a copy.
+func (lp *Listpack) Freeze() []byte {
+	if lp.isTiny() {
+		return bytes.Clone(lp.Bytes())
+	}
+	*lp.class() = frozen
+	return lp.Bytes()
+}
+
+func (lp *Listpack) isTiny() bool { return uintptr(unsafe.Pointer(lp.start))%2 == 0 }
+
+func (lp *Listpack) class() *byte { return (*byte)(unsafe.Add(unsafe.Pointer(lp.start), -1)) }
+
 // room returns the size that lp can grow to without moving.
 func (lp *Listpack) room() int {
-	if uintptr(unsafe.Pointer(lp.start))%2 == 0 {
+	if lp.isTiny() {
 		return jemalloc.Size(lp.Size())
 	}
-	class := int(*(*byte)(unsafe.Add(unsafe.Pointer(lp.start), -1)))
+	class := int(*lp.class())
+	if class == frozen {
+		return 0
+	}
 	return (1<<classBits|class&(1<<classBits-1))<<(class>>classBits) - 1
 }
 

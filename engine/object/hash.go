@@ -27,6 +27,7 @@ type hashTable struct {
 	fields         *dict.Dict[sds.String]
 	deadlines      *deadlines.Index
 	valueFootprint int
+	reader         *dict.Reader[sds.String]
 }
 
 // A Field is one entry of a Hash. It points into the Hash, and is good until that next changes.
@@ -231,6 +232,7 @@ func (h *Hash) Delete(name []byte) bool {
 		}
 		return pos != listpack.None
 	}
+	t.reader.BeforeChange(name)
 	e := t.fields.Delete(name)
 	if e != nil {
 		t.valueFootprint -= e.Value.Footprint()
@@ -289,6 +291,7 @@ func (h *Hash) copyToTable(room int) *hashTable {
 }
 
 func (t *hashTable) put(name, value []byte) (e *dict.Entry[sds.String], added bool) {
+	t.reader.BeforeChange(name)
 	if e, added = t.fields.Put(name); !added {
 		if e.Value.Len() == len(value) {
 			copy(e.Value.Bytes(), value)

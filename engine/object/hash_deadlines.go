@@ -38,12 +38,14 @@ func (h *Hash) NextToExpire() (name listpack.Value, deadline int64) {
 // SetDeadline makes an existing field expire at a Unix millisecond up to [deadlines.Max], or with 0 not at all.
 // The name must not point into the listpack.
 func (h *Hash) SetDeadline(name []byte, deadline int64) {
-	switch t := h.extra; {
-	case !h.isTable():
+	if !h.isTable() {
 		h.setPackedDeadline(name, deadline)
-	case deadline == 0:
+		return
+	}
+	t := h.extra
+	if t.reader.BeforeChange(name); deadline == 0 {
 		t.deadlines.Delete(name)
-	default:
+	} else {
 		t.setDeadline(h.env, t.fields.Peek(name).Key, deadline)
 	}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // Most collections are tiny, so each is only three words: its listpack, and a pointer to the rest of its fields.
-// The small values of a node all share one rest for each encoding. So a rest is replaced, and never changed.
+// The small values of a node all share one rest for each encoding. So a change of encoding replaces the rest.
 type (
 	listRest struct {
 		env   *Env
@@ -21,6 +21,7 @@ type (
 		env      *Env
 		isIntset bool
 		table    *dict.Dict[struct{}]
+		reader   *dict.Reader[struct{}]
 	}
 	zsetRest struct {
 		env   *Env

@@ -180,6 +180,7 @@ func (s *Set) Add(member []byte) bool {
 		s.packed.Append(listpack.ValueOf(member))
 		return true
 	}
+	s.reader.BeforeChange(member)
 	_, added := s.table.Put(member)
 	return added
 }
@@ -237,7 +238,7 @@ func (s *Set) copyToTable(room int) *dict.Dict[struct{}] {
 func (s *Set) Remove(member []byte) bool {
 	switch {
 	case s.table != nil:
-		if s.table.Delete(member) == nil {
+		if s.reader.BeforeChange(member); s.table.Delete(member) == nil {
 			return false
 		}
 		s.table.ShrinkIfSparse()

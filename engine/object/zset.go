@@ -21,12 +21,13 @@ type ZSet struct {
 }
 
 type sortedPair struct {
-	table *dict.Dict[*skiplist.Node]
-	list  *skiplist.List
+	table  *dict.Dict[*skiplist.Node]
+	list   *skiplist.List
+	reader *nodeReader
 }
 
 func newSortedPair(env *Env, room int) *sortedPair {
-	p := &sortedPair{dict.New[*skiplist.Node](&env.Env), skiplist.New(env.Rand, env.Trace)}
+	p := &sortedPair{table: dict.New[*skiplist.Node](&env.Env), list: skiplist.New(env.Rand, env.Trace)}
 	p.table.Reserve(room)
 	return p
 }
@@ -34,6 +35,7 @@ func newSortedPair(env *Env, room int) *sortedPair {
 func (p *sortedPair) insert(member []byte, score float64) {
 	e, _ := p.table.Put(member)
 	e.Value = p.list.Insert(score, e.Key)
+	p.reader.arrived(e.Value)
 }
 
 // An Element is a member of a sorted set and its score. The member is good until the set changes.
@@ -153,7 +155,9 @@ func (z *ZSet) Put(slot Slot, member []byte, score float64) {
 		z.Insert(member, score)
 	case slot.Score == score:
 	case z.large != nil:
+		z.large.reader.leaving(slot.entry.Value)
 		slot.entry.Value = z.large.list.Rescore(slot.entry.Value, score)
+		z.large.reader.arrived(slot.entry.Value)
 	default:
 		z.packed.Delete(slot.pos, 2)
 		z.insertPacked(member, score)
@@ -225,6 +229,7 @@ func (z *ZSet) Remove(member []byte) bool {
 	}
 	e := z.large.table.Delete(member)
 	if e != nil {
+		z.large.reader.leaving(e.Value)
 		z.large.list.Delete(e.Value)
 		z.large.table.ShrinkIfSparse()
 	}

@@ -201,7 +201,10 @@ func (z *ZSet) Count(r Range) (count int) {
 func (z *ZSet) RemoveRange(r Range) (count int) {
 	if z.large != nil {
 		table := z.large.table
-		count = z.large.list.DeleteRange(r.From, r.To, func(n *skiplist.Node) { table.Delete(n.Member().Bytes()) })
+		count = z.large.list.DeleteRange(r.From, r.To, func(n *skiplist.Node) {
+			z.large.reader.leaving(n)
+			table.Delete(n.Member().Bytes())
+		})
 		table.ShrinkIfSparse()
 		return count
 	}

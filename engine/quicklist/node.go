@@ -66,6 +66,14 @@ func (n *Node) measure() {
 	n.footprint = jemalloc.Size(NodeFootprint) + jemalloc.Size(stored)
 }
 
+// Freeze returns what [Node.Stored] does, as bytes that will never change. A blob is only ever replaced.
+func (n *Node) Freeze() []byte {
+	if n.pack.IsZero() {
+		return n.blob
+	}
+	return n.pack.Freeze()
+}
+
 // link puts n beside anchor, on the side of the given end. With no anchor, n becomes that end.
 func (q *Quicklist) link(n, anchor *Node, side listpack.End) {
 	if anchor == nil {

@@ -1,6 +1,10 @@
 package rdb
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/redglass/redglass/engine/object"
+)
 
 // Header begins a file.
 func (w *Writer) Header() { w.Buf = append(w.Buf, redisSignature+"0011"...) }
@@ -50,15 +54,14 @@ func (w *Writer) Key(key *Key) Rest {
 	return w.value(tag, &key.Value)
 }
 
-// A Rest writes one more piece of a value each time it is called, until it reports that there is no more.
-// It has to be called until then. Meanwhile the value may be read but not changed, and nothing else may be given to the
-// Writer. A nil Rest is done.
-type Rest func() (more bool)
+// A Rest writes what is left of a value, as it was when it was begun. The value may go on changing, but nothing else may be
+// given to the Writer until the Rest has ended. A nil Rest is done.
+type Rest = object.Reading
 
-// Finish writes all the pieces.
-func (r Rest) Finish() {
-	for more := r != nil; more; {
-		more = r()
+// Finish writes all that is left.
+func Finish(rest Rest) {
+	for more := rest != nil; more; {
+		more = rest.Next()
 	}
 }
 

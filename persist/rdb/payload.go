@@ -38,7 +38,7 @@ func unseal(payload []byte) (body []byte, version int, err error) {
 func (w *Writer) Dump(o *object.Object) []byte {
 	tag := TagOf(o)
 	w.Buf = append(w.Buf[:0], byte(tag))
-	w.value(tag, o).Finish()
+	Finish(w.value(tag, o))
 	if tag > TagStream3 {
 		return w.seal(fieldTTLVersion)
 	}

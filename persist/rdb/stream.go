@@ -4,19 +4,25 @@ import (
 	"github.com/redglass/redglass/engine/stream"
 )
 
+type streamNode struct {
+	master stream.ID
+	pack   []byte
+}
+
 func (w *Writer) stream(s *stream.Stream) Rest {
-	w.count(s.Tree().Len())
-	next, more := s.Tree().Ceiling(nil)
-	return func() bool {
-		if !more {
-			w.streamState(s)
-			return false
-		}
-		w.string(next.Master().Key())
-		w.string(next.Listpack().Bytes())
-		next, more = s.Tree().Ceiling(append(next.Master().Key(), 0))
-		return true
+	nodes := make([]streamNode, 0, s.Tree().Len())
+	for n := range s.Tree().All() {
+		nodes = append(nodes, streamNode{n.Master(), n.Listpack().Freeze()})
 	}
+	w.count(len(nodes))
+	state := w.Sibling()
+	state.streamState(s)
+	return &frozenNodes[streamNode]{nodes, w.streamNode, func() { w.Buf = append(w.Buf, state.Buf...) }}
+}
+
+func (w *Writer) streamNode(n streamNode) {
+	w.string(n.master.Key())
+	w.string(n.pack)
 }
 
 func (w *Writer) id(id stream.ID) {

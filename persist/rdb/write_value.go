@@ -3,16 +3,9 @@ package rdb
 import (
 	"math"
 
-	"github.com/redglass/redglass/engine/dict"
 	"github.com/redglass/redglass/engine/listpack"
 	"github.com/redglass/redglass/engine/object"
-	"github.com/redglass/redglass/engine/quicklist"
-	"github.com/redglass/redglass/engine/sds"
-	"github.com/redglass/redglass/engine/skiplist"
 )
-
-// pieceSize is how many buckets or elements one call of a [Rest] writes. Of nodes it writes one.
-const pieceSize = 64
 
 // The kinds of quicklist node.
 const (
@@ -74,13 +67,13 @@ func (w *Writer) value(tag Tag, o *object.Object) Rest {
 		return w.list(o.List())
 	case TagSet:
 		w.count(o.Set().Len())
-		return o.Set().Table().Pieces(pieceSize, func(e *dict.Entry[struct{}]) { w.string(e.Key.Bytes()) })
+		return o.Set().Read(w.string)
 	case TagSetIntset:
 		w.string(o.Set().Intset().Bytes())
 	case TagSetListpack:
 		w.string(o.Set().Listpack().Bytes())
 	case TagZSet:
-		return w.skiplist(o.ZSet().Skiplist())
+		return w.skiplist(o.ZSet())
 	case TagZSetListpack:
 		w.string(o.ZSet().Listpack().Bytes())
 	case TagHash, TagHashTTL:
@@ -118,39 +111,62 @@ func (w *Writer) list(l *object.List) Rest {
 		w.string(pack.Bytes())
 		return nil
 	}
-	w.count(l.Quicklist().NodeCount())
-	next := l.Quicklist().Head()
-	return func() bool {
-		w.listNode(next)
-		next = next.Next()
-		return next != nil
+	nodes := make([]listNode, 0, l.Quicklist().NodeCount())
+	for n := range l.Quicklist().Nodes() {
+		nodes = append(nodes, listNode{n.Freeze(), n.Size(), n.Plain(), n.Compressed()})
 	}
+	w.count(len(nodes))
+	return &frozenNodes[listNode]{nodes: nodes, write: w.listNode}
 }
 
-func (w *Writer) listNode(n *quicklist.Node) {
-	if n.Plain() {
+// frozenNodes is the Rest of a list or a stream, whose nodes are copied when they are first changed.
+type frozenNodes[T any] struct {
+	nodes []T
+	write func(T)
+	// then, if set, writes what follows the nodes.
+	then func()
+}
+
+func (f *frozenNodes[T]) Next() (more bool) {
+	if len(f.nodes) > 0 {
+		f.write(f.nodes[0])
+		clear(f.nodes[:1])
+		f.nodes = f.nodes[1:]
+	}
+	if len(f.nodes) == 0 && f.then != nil {
+		f.then()
+	}
+	return len(f.nodes) > 0
+}
+
+func (f *frozenNodes[T]) Stop() {}
+
+type listNode struct {
+	stored            []byte
+	size              int
+	plain, compressed bool
+}
+
+func (w *Writer) listNode(n listNode) {
+	if n.plain {
 		w.count(plainNode)
 	} else {
 		w.count(packedNode)
 	}
-	if n.Compressed() {
-		w.compressed(n.Stored(), n.Size())
+	if n.compressed {
+		w.compressed(n.stored, n.size)
 	} else {
-		w.string(n.Stored())
+		w.string(n.stored)
 	}
 }
 
 // skiplist writes from the tail, so that a reader inserts each element at the head, where the search is shortest.
-func (w *Writer) skiplist(list *skiplist.List) Rest {
-	w.count(list.Len())
-	next := list.Tail()
-	return func() bool {
-		for i := 0; i < pieceSize && next != nil; i, next = i+1, next.Prev() {
-			w.string(next.Member().Bytes())
-			w.int64(int64(math.Float64bits(next.Score())))
-		}
-		return next != nil
-	}
+func (w *Writer) skiplist(z *object.ZSet) Rest {
+	w.count(z.Len())
+	return z.Read(func(member []byte, score float64) {
+		w.string(member)
+		w.int64(int64(math.Float64bits(score)))
+	})
 }
 
 // fields writes each deadline as its distance from the earliest, plus one so that zero can mean none.
@@ -169,8 +185,8 @@ func (w *Writer) fields(h *object.Hash) Rest {
 		w.int64(earliest)
 	}
 	w.count(h.Len())
-	if table := h.Table(); table != nil {
-		return table.Pieces(pieceSize, func(e *dict.Entry[sds.String]) { write(h.FieldOf(e)) })
+	if h.Table() != nil {
+		return h.Read(write)
 	}
 	for f := range h.All {
 		write(f)

@@ -22,9 +22,24 @@ type Writer struct {
 	Buf      []byte
 	Compress bool
 
-	compressor lzf.Compressor
-	packed     []byte
-	digits     listpack.Scratch
+	packer *packer
+	digits listpack.Scratch
+}
+
+// A packer is the working memory of compression.
+type packer struct {
+	lzf.Compressor
+	packed []byte
+}
+
+// Sibling returns an empty Writer that shares the settings and the working memory of w.
+func (w *Writer) Sibling() Writer { return Writer{Compress: w.Compress, packer: w.sharedPacker()} }
+
+func (w *Writer) sharedPacker() *packer {
+	if w.packer == nil {
+		w.packer = new(packer)
+	}
+	return w.packer
 }
 
 func (w *Writer) tag(t Tag) { w.Buf = append(w.Buf, byte(t)) }
@@ -54,9 +69,9 @@ func (w *Writer) string(text []byte) {
 		}
 	}
 	if w.Compress && len(text) >= minCompressed {
-		var shorter bool
-		if w.packed, shorter = w.compressor.Compress(w.packed[:0], text, len(text)-minSaving); shorter {
-			w.compressed(w.packed, len(text))
+		p, shorter := w.sharedPacker(), false
+		if p.packed, shorter = p.Compress(p.packed[:0], text, len(text)-minSaving); shorter {
+			w.compressed(p.packed, len(text))
 			return
 		}
 	}
