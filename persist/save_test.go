@@ -125,6 +125,9 @@ func TestASlowedSaveShowsEachKey(t *testing.T) {
 	if want := []string{"save of 3", "false", "true", "true", "dump.rdb"}; !slices.Equal(steps[:len(want)], want) {
 		t.Errorf("the steps were %q, want %q", steps, want)
 	}
+	if stats := n.do("INFO stats"); !strings.Contains(stats, "total_forks:2\r") {
+		t.Errorf("a save and a rewrite are not two forks:\n%s", stats)
+	}
 	start(t, d.CutPower(nil)).expect("MGET a b c", "[old old old]")
 }
 

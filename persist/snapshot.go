@@ -76,6 +76,7 @@ func (s *Store) beginSnapshot(purpose Purpose, aux []Field) *Snapshot {
 		keys: s.server.Space.Len(), readyAt: s.server.NowMicros(),
 	}
 	s.snapshot, snapshot.walk = snapshot, s.server.Space.BeginSnapshot(snapshot.save)
+	s.forks++
 	snapshot.out.begin(purpose == Rewriting, aux)
 	if s.server.Trace.On() {
 		s.server.Trace.Emit(SnapshotBegun{s, purpose, snapshot.keys})

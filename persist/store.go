@@ -35,6 +35,8 @@ type Store struct {
 	job      *job
 	snapshot *Snapshot
 	loading  *loading
+	// forks counts the snapshots, for each of which Redis would have forked.
+	forks    int
 	lastLoad loadCounts
 	shutdown *shutdown
 	waiters  []waiter
@@ -84,11 +86,12 @@ func Install(s *server.Server) *Store {
 	store.addSettings()
 	store.addCommands()
 	s.AddInfo("persistence", store.info)
+	s.AddInfo("stats", func(info *server.Info) { info.Field("total_forks", store.forks) })
 	s.Hooks.Start = append(s.Hooks.Start, store.start)
 	s.Hooks.BeforeSleep = append(s.Hooks.BeforeSleep, store.step)
 	s.Hooks.Flushed = append(s.Hooks.Flushed, store.noteFlush)
 	s.Hooks.Unlogged = append(s.Hooks.Unlogged, store.storeUnlogged)
-	s.Hooks.ResetStats = append(s.Hooks.ResetStats, func() { store.saves.count, store.rewrites.count = 0, 0 })
+	s.Hooks.ResetStats = append(s.Hooks.ResetStats, func() { store.saves.count, store.rewrites.count, store.forks = 0, 0, 0 })
 	return store
 }
 

@@ -32,6 +32,22 @@ func (o *Object) Collection() Collection {
 	}
 }
 
+// Pieces returns about how many allocations make up the value, which is what freeing it costs Redis.
+func (o *Object) Pieces() (pieces int) {
+	switch t := o.Type(); {
+	case t == TypeList && o.List().quick != nil:
+		return o.List().quick.NodeCount()
+	case t == TypeSet && o.Set().table != nil, t == TypeZSet && o.ZSet().large != nil, t == TypeHash && o.Hash().isTable():
+		return o.Collection().Len()
+	case t == TypeStream:
+		for g := range o.Stream().Groups() {
+			pieces += 1 + g.Pending().Len()
+		}
+		return pieces + o.Stream().Tree().Nodes()
+	}
+	return 1
+}
+
 // Clone returns a copy of the value that has the same encoding and shares nothing with it.
 func (o *Object) Clone() Object {
 	switch o.Type() {

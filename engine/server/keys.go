@@ -117,7 +117,9 @@ func (s *Server) Expire(db int, e *keyspace.Entry, lazily bool) {
 
 // Discard deletes a key on the server's own account, and tells watchers, subscribers, the AOF and replicas.
 func (s *Server) Discard(db int, key []byte, class EventClass, event string, unlink bool) {
-	s.Space.DBs[db].Delete(key)
+	if e := s.Space.DBs[db].Delete(key); unlink && e != nil {
+		s.Stats.CountUnlinked(&e.Value)
+	}
 	s.Touch(db, key, nil)
 	s.Notify(db, class, event, key)
 	s.Effect(db, DeleteCommand(unlink)).Arg(key)

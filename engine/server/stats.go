@@ -3,6 +3,8 @@ package server
 import (
 	"math/bits"
 	"strings"
+
+	"github.com/redglass/redglass/engine/object"
 )
 
 // maxErrorCodes bounds the error statistics, since scripts can make up codes.
@@ -14,8 +16,18 @@ type Stats struct {
 	BytesIn, BytesOut                                   int64
 	Hits, Misses, Expired, ExpiredFields, Evicted       int64
 	QueryLimitDisconnections, OutputLimitDisconnections int64
-	Errors                                              int64
-	ErrorsByCode                                        map[string]int64
+	// LazyFreed counts the values that Redis would have left to its thread for freeing.
+	LazyFreed    int64
+	Errors       int64
+	ErrorsByCode map[string]int64
+}
+
+// CountUnlinked records a value that was deleted in the manner of UNLINK.
+func (s *Stats) CountUnlinked(value *object.Object) {
+	const worthAThread = 64
+	if value.Pieces() > worthAThread {
+		s.LazyFreed++
+	}
 }
 
 // CountError records an error reply. The dispatcher does so for the errors that commands return.

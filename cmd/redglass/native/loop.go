@@ -19,6 +19,7 @@ type loop struct {
 	poller       poller
 	settings     *hostSettings
 	files        files
+	meter        turnMeter
 	tcpListeners []net.Listener
 	posted       chan func()
 	stopped      bool
@@ -28,7 +29,9 @@ type loop struct {
 // runWhile serves until the condition fails or the loop is stopped.
 func (l *loop) runWhile(condition func() bool) error {
 	for l.drain(); !l.stopped && condition(); {
-		l.turn(max(time.Until(l.node.NextWake()), 0))
+		now := time.Now()
+		l.meter.end(now)
+		l.turn(max(l.node.NextWake().Sub(now), 0))
 	}
 	return l.err
 }
@@ -38,7 +41,7 @@ func (l *loop) turn(timeout time.Duration) {
 	if err := l.poller.wait(timeout); err != nil {
 		l.stopped, l.err = true, err
 	}
-	l.node.Advance(time.Now())
+	l.meter.advance()
 	for len(l.posted) > 0 {
 		(<-l.posted)()
 	}
@@ -67,7 +70,10 @@ func (l *loop) drain() {
 			if batch.Background {
 				go l.applyInBackground(batch)
 			} else {
-				l.node.Stored(batch, batch.Apply(&l.files))
+				began := time.Now()
+				err := batch.Apply(&l.files)
+				l.meter.log += time.Since(began)
+				l.node.Stored(batch, err)
 				again = true
 			}
 		}
@@ -141,8 +147,10 @@ func (k *link) open(conn net.Conn) {
 }
 
 func (k *link) received(data []byte) {
-	k.loop.node.Advance(time.Now())
+	meter := &k.loop.meter
+	began := meter.advance()
 	k.conn.Feed(data)
+	meter.commands += time.Since(began)
 }
 
 func (k *link) writable() {

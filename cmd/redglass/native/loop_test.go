@@ -4,6 +4,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -56,6 +57,33 @@ func dial(t *testing.T, client *redis.Client, request string) net.Conn {
 		t.Fatal(err)
 	}
 	return conn
+}
+
+func TestInfoMeasuresTheLoop(t *testing.T) {
+	onEachPoller(t, func(t *testing.T, _ *loop, client *redis.Client) {
+		read := func(section, field string) int {
+			n, err := strconv.Atoi(client.InfoMap(t.Context(), section).Item(section, field))
+			if err != nil {
+				t.Fatal(field, err)
+			}
+			return n
+		}
+		client.ConfigResetStat(t.Context())
+		for range 30 {
+			client.Ping(t.Context())
+		}
+		client.Eval(t.Context(), "for i = 1, 500 do redis.call('PING') end", nil)
+		inCommands, inTurns := read("Stats", "eventloop_duration_cmd_sum"), read("Stats", "eventloop_duration_sum")
+		if turns := read("Stats", "eventloop_cycles"); turns < 30 || inCommands == 0 || inTurns == 0 {
+			t.Errorf("%d turns took %d µs, and their commands %d µs", turns, inTurns, inCommands)
+		}
+		if most := read("Debug", "eventloop_cmd_per_cycle_max"); most < 501 || most > 510 {
+			t.Errorf("the busiest turn had %d commands", most)
+		}
+		if all := client.Info(t.Context(), "everything").Val(); strings.Contains(all, "# Debug") {
+			t.Error("the debug section came unasked")
+		}
+	})
 }
 
 func TestManyClients(t *testing.T) {

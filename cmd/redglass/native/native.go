@@ -71,6 +71,7 @@ func newLoop(conf *configuration, p poller) (*loop, error) {
 	if l.node, err = engine.New(options); err != nil {
 		return nil, err
 	}
+	l.meter.install(l.node)
 	l.node.Config.Lookup("port").Then(func() error {
 		if err := l.listenTCP(); err != nil {
 			l.node.Log(err.Error())

@@ -10,9 +10,9 @@ import (
 )
 
 func info(c *server.Call) error {
-	// The sections in order. Those with a star are left out by default.
+	// The sections in order. Those with a star are left out by default, and Debug unless it is named.
 	const sections = "Server Clients Memory Persistence Stats Replication CPU Modules *Commandstats Errorstats " +
-		"*Latencystats Cluster Keyspace Sentinel"
+		"*Latencystats Cluster Keyspace Sentinel *Debug"
 	asked := func(word string) bool {
 		return slices.ContainsFunc(c.Args[1:], func(arg []byte) bool { return server.Is(arg, word) })
 	}
@@ -21,7 +21,7 @@ func info(c *server.Call) error {
 	var parts []string
 	for section := range strings.FieldsSeq(sections) {
 		title, onRequest := strings.CutPrefix(section, "*")
-		if !everything && !asked(title) && (onRequest || !usual) {
+		if (!everything || title == "Debug") && !asked(title) && (onRequest || !usual) {
 			continue
 		}
 		if fields, ok := c.Server.Info(strings.ToLower(title)); ok {

@@ -94,6 +94,7 @@ func (m *meter) memoryInfo(s *server.Server, info *server.Info) {
 	info.Field("mem_clients_normal", b.clients)
 	info.Field("mem_allocator", "jemalloc-model")
 	info.Field("lazyfree_pending_objects", 0)
+	info.Field("lazyfreed_objects", s.Stats.LazyFreed)
 }
 
 func (m *meter) stats(c *server.Call) error {

@@ -13,12 +13,15 @@ func flushdb(c *server.Call) error { return flush(c, c.Client.DB) }
 
 func flushall(c *server.Call) error { return flush(c, server.AllDatabases) }
 
-// flush treats ASYNC and SYNC alike, since the garbage collector frees the old tables either way.
+// flush only counts ASYNC apart from SYNC, since the garbage collector frees the old tables either way.
 func flush(c *server.Call, db int) error {
 	if len(c.Args) > 2 || len(c.Args) == 2 && !c.Is(1, "ASYNC") && !c.Is(1, "SYNC") {
 		return server.ErrSyntax
 	}
-	c.Dirty(c.Server.Flush(db))
+	removed := c.Server.Flush(db)
+	if c.Dirty(removed); c.Is(1, "ASYNC") {
+		c.Server.Stats.LazyFreed += int64(removed)
+	}
 	c.Replicate() // a replica may hold keys that we do not
 	return c.ReplyOK()
 }

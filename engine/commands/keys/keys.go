@@ -7,11 +7,22 @@ import (
 	"github.com/redglass/redglass/engine/server"
 )
 
-func del(c *server.Call) error {
+func del(c *server.Call) error { return remove(c, false) }
+
+func unlink(c *server.Call) error { return remove(c, true) }
+
+func remove(c *server.Call, lazily bool) error {
 	deleted := 0
 	for _, key := range c.Args[1:] {
-		// Only a key with a deadline can need the lookup that expires it.
-		if (c.DB().Expires.Len() == 0 || c.Find(key, server.ToWrite) != nil) && c.Delete(key) {
+		if lazily || c.DB().Expires.Len() > 0 { // for DEL, only a key with a deadline can need the lookup that expires it
+			e := c.Find(key, server.ToWrite)
+			if e == nil {
+				continue
+			} else if lazily {
+				c.Server.Stats.CountUnlinked(&e.Value)
+			}
+		}
+		if c.Delete(key) {
 			c.Changed(key, server.GenericEvents, "del")
 			deleted++
 		}

@@ -33,7 +33,7 @@ func keyCommands() []server.Command {
 		Syntax: "key [key ...]", Since: "1.0.0", Cost: "O(N)", Tips: sumOfShards,
 		Summary: "Removes keys, and counts those that were there.",
 	}, {
-		Name: "unlink", Arity: -2, Flags: writes | fast, Keys: server.KeysFrom(1, server.RM|server.Delete), Run: del,
+		Name: "unlink", Arity: -2, Flags: writes | fast, Keys: server.KeysFrom(1, server.RM|server.Delete), Run: unlink,
 		Syntax: "key [key ...]", Since: "4.0.0", Cost: "O(1)", Tips: sumOfShards,
 		Summary: "Removes keys, and leaves the freeing of large values for later.",
 	}, {
