@@ -23,7 +23,7 @@ func TestTheIndexListsEachLessonAsItIs(t *testing.T) {
 	for _, row := range listed {
 		l := all[row.ID]
 		if delete(all, row.ID); l == nil || l.Title != row.Title || l.Minutes != row.Minutes || row.Minutes < 5 || row.Minutes > 10 {
-			t.Errorf("the index says %v", row)
+			t.Errorf("the index says %v: its file needs the same title and minutes, from 5 to 10", row)
 		}
 	}
 }

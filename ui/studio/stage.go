@@ -12,10 +12,10 @@ import (
 
 // Views returns what may follow "! show".
 func Views() []string {
-	return []string{
+	return append([]string{
 		Follow, recorder.Keyspace, "sds", "listpack", "ziplist", "quicklist", "intset", "dict", "skiplist", "stream", "bitmap",
-		"hll", "geo", "bloom", "expiry", "eviction", "disk", "clients", "pubsub", "replication", "sentinel", "cluster",
-	}
+		"hll", "geo", "bloom", "replication", "sentinel", "cluster",
+	}, recorder.MechanismNames()...)
 }
 
 // play puts a scene on the stage. If it has no frames, the stage shows how things stand now.

@@ -23,6 +23,7 @@ type Mechanism struct {
 	Alone bool
 }
 
+// mechanismsOf is the one list of them. A view does not read its node until it is used.
 func mechanismsOf(node mechanism.Source) []Mechanism {
 	return []Mechanism{
 		{expiryview.Name, expiryview.New(node), true},
@@ -34,12 +35,15 @@ func mechanismsOf(node mechanism.Source) []Mechanism {
 }
 
 // MechanismNames returns the names of the views of the server as a whole.
-func MechanismNames() []string {
-	return []string{expiryview.Name, evictionview.Name, diskview.Name, clientsview.Name, pubsubview.Name}
+func MechanismNames() (names []string) {
+	for _, m := range mechanismsOf(mechanism.Source{}) {
+		names = append(names, m.Name)
+	}
+	return names
 }
 
 // IsMechanism reports whether a view is among MechanismNames.
-func IsMechanism(view string) bool { return slices.Contains(MechanismNames(), view) }
+func IsMechanism(view string) bool { return view != "" && slices.Contains(MechanismNames(), view) }
 
 // Use points the recorder at a node, with the views of its mechanisms. It does nothing if it is there already.
 func (r *Recorder) Use(node mechanism.Source) {
