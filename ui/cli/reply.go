@@ -182,14 +182,3 @@ func spansLines(buf []byte) bool {
 func IsPrintable(b []byte) bool {
 	return utf8.Valid(b) && !bytes.ContainsFunc(b, func(r rune) bool { return !unicode.IsPrint(r) })
 }
-
-// Quote spells an argument as a user would type it: bare if it can be.
-func Quote(arg []byte) string {
-	switch {
-	case !IsPrintable(arg):
-		return string(resp.AppendQuoted(nil, arg))
-	case len(arg) > 0 && !bytes.ContainsAny(arg, ` "'`+curlyQuotes):
-		return string(arg)
-	}
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(string(arg)) + `"`
-}

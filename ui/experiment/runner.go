@@ -157,11 +157,7 @@ func (r *Runner) Spell(s Step) string {
 		return s.Source
 	}
 	r.values["i"] = strconv.Itoa(s.Last)
-	words := r.expand(s.Args)
-	for i, word := range words {
-		words[i] = cli.Quote([]byte(word))
-	}
-	return strings.Join(words, " ")
+	return cli.Spell(r.expand(s.Args))
 }
 
 func (r *Runner) command(s Step) (reply resp.Value) {

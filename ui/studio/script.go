@@ -92,12 +92,10 @@ func spell(step experiment.Step, reply resp.Value) string {
 // loggedCommands prints an append-only file with one command on each line.
 func loggedCommands(file []byte) string {
 	var lines []string
-	for command, rest, err := resp.ReadValue(file); err == nil && len(lines) < maxReplyBytes; command, rest, err = resp.ReadValue(rest) {
-		var words []string
-		for _, arg := range command.Items {
-			words = append(words, cli.Quote(arg.Text))
+	for command := range cli.Requests(file) {
+		if lines = append(lines, command.Source); len(lines) == maxReplyBytes {
+			break
 		}
-		lines = append(lines, strings.Join(words, " "))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -3,10 +3,8 @@ package workbench
 import (
 	"iter"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/server"
 	"github.com/redglass/redglass/ui/cli"
 	"github.com/redglass/redglass/visualize/recorder"
@@ -45,19 +43,7 @@ type Input struct {
 }
 
 // Commands yields the commands in Data, each spelled as a user would type it.
-func (in Input) Commands() iter.Seq[cli.Command] {
-	return func(yield func(cli.Command) bool) {
-		for request, rest, err := resp.ReadValue(in.Data); err == nil; request, rest, err = resp.ReadValue(rest) {
-			args, words := make([][]byte, len(request.Items)), make([]string, len(request.Items))
-			for i, item := range request.Items {
-				args[i], words[i] = item.Text, cli.Quote(item.Text)
-			}
-			if !yield(cli.Command{Source: strings.Join(words, " "), Args: args}) {
-				return
-			}
-		}
-	}
-}
+func (in Input) Commands() iter.Seq[cli.Command] { return cli.Requests(in.Data) }
 
 // Apply gives the node one input, and hands on what comes out.
 func (b *Bench) Apply(in Input) {

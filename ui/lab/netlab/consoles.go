@@ -5,7 +5,6 @@ import (
 
 	g "maragu.dev/gomponents"
 
-	"github.com/redglass/redglass/engine/resp"
 	"github.com/redglass/redglass/engine/world"
 	"github.com/redglass/redglass/ui/cli"
 	"github.com/redglass/redglass/ui/console"
@@ -22,15 +21,7 @@ type link struct {
 
 // Send implements [console.Link].
 func (k link) Send(command cli.Command, _ int) {
-	words := []string{k.node}
-	for _, arg := range command.Args {
-		word := string(resp.AppendQuoted(nil, arg))
-		if plain, _ := resp.SplitArgs(arg); len(plain) == 1 && string(plain[0]) == word[1:len(word)-1] && len(word) == len(arg)+2 {
-			word = string(arg)
-		}
-		words = append(words, word)
-	}
-	if !k.enter(rig.Send, words...) {
+	if !k.enter(rig.Send, k.node, cli.Spell(command.Args)) {
 		k.lab.consoleOf(k.node).Closed()
 	}
 }

@@ -116,13 +116,13 @@ func TestRewindingReplaysOrBranches(t *testing.T) {
 func TestALinkShowsTheSamePicture(t *testing.T) {
 	tab := visit(t, rig.Cluster, "?scenario=reshard")
 	tab.stepTo("Move some keys")
-	tab.Run(`SET {shop}:note "two words"`)
+	tab.Run(`SET {shop}:note "两个 words"`)
 	tab.choose("redis-3")
 	tab.Click("lab-cut-redis-6")
 	tab.Event("input", "lab-delay-redis-1", "600")
 	tab.Click("lab-unpick")
 	tab.Click("share.share")
-	tab.Expect(`redis-1> SET {shop}:note "two words"`)
+	tab.Expect(`redis-1> SET {shop}:note "两个 words"`)
 	tab.Click("share.copy")
 
 	_, query, _ := strings.Cut(tab.LastEffect("copy")[0], "#/lab/cluster")
