@@ -90,7 +90,7 @@ func (w *World) RenderStatus(inScratch bool) g.Node {
 	details := func(*page.Page) g.Node { return w.renderDetails(current(), inScratch) }
 	r := current()
 	return h.Button(h.ID("storage"), h.Type("button"), h.Class("quiet storage"), h.Data("health", r.health),
-		h.Aria("haspopup", "dialog"), p.OnClick("storage", func() { p.Open(details) }),
+		h.Data("brief", p.Text("store.saved-brief")), h.Aria("haspopup", "dialog"), p.OnClick("storage", func() { p.Open(details) }),
 		h.Span(h.Aria("live", "polite"), p.Say(r.label)))
 }
 
