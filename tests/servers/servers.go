@@ -111,7 +111,10 @@ func (p Program) Run(t testing.TB, dir string, args ...string) *Process {
 	defer log.Close()
 	cmd := exec.Command(command[0], append(command[1:len(command):len(command)], args...)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
-	if err := cmd.Start(); err != nil {
+	forking.Lock()
+	err = cmd.Start()
+	forking.Unlock()
+	if err != nil {
 		t.Fatal(err)
 	}
 	exited := make(chan struct{})
@@ -159,9 +162,14 @@ func (p *Process) Log() string {
 	return string(text)
 }
 
+// forking keeps FreePort apart from the start of a process, which holds a copy of every open listener until it execs.
+var forking sync.Mutex
+
 // FreePort returns a loopback port that nothing listens on.
 func FreePort(t testing.TB) string {
 	t.Helper()
+	forking.Lock()
+	defer forking.Unlock()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
