@@ -2,6 +2,8 @@
 
 WASM := GOOS=wasip1 GOARCH=wasm
 BUILD := npm run --silent build --
+# Property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
 NODE_MODULES := node_modules/.package-lock.json
 
 .PHONY: run edge build site library worker binary test test-go test-wasm test-js lint format bench hot screenshot tcl clean
