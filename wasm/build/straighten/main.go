@@ -12,7 +12,7 @@
 // (segments.go), finds their loops (loops.go), and writes them as wasm's own blocks and loops (function.go). A table
 // then serves only to resume: there is one at the top of the function, and one in each loop that makes a call.
 //
-// It also makes the module smaller to download: see simplify.go and calls.go for the code, and data.go and table.go
+// It also makes the module quicker and smaller: see simplify.go, copies.go and calls.go for the code, and data.go and table.go
 // for the data. With the arguments FILE PACKAGE..., it moves those packages' code to FILE: see split.go.
 package main
 

@@ -5,15 +5,16 @@ const (
 	entry       = iota + 2 // the function's own address
 	destination            // of a copy
 	source
+	size
 	added = iota
 )
 
-var addedLocals = []byte{1, typeI64, 2, typeI32}
+var addedLocals = []byte{1, typeI64, 3, typeI32}
 
 // simplify makes the code shorter and quicker, and leaves its jumps as they are.
 func simplify(code []instruction) []instruction {
 	code = rewrite(rewrite(code, foldStackAddress), dropIdleWork)
-	return rewrite(parse(uniformCalls(code)), unrollSmallCopy)
+	return rewrite(parse(uniformCalls(code)), unrollShortCopy)
 }
 
 // A rule replaces the instructions that it uses at the start of code. It uses none if it does not apply.
@@ -93,35 +94,4 @@ func dropIdleWork(code []instruction) ([]byte, int) {
 		}
 	}
 	return nil, 0
-}
-
-// unrollSmallCopy turns a copy or a clearing of a few words, such as a slice's header, into loads and stores.
-// V8 would call out of the module for it.
-func unrollSmallCopy(code []instruction) ([]byte, int) {
-	if words := wordsIn(code[0]); words > 0 && spells(code[1:], opPrefix, memoryCopy, 0, 0) > 0 {
-		out := []byte{opLocalSet, source, opLocalSet, destination}
-		for i := range words { // all are loaded first, as the two may overlap
-			out = append(out, opLocalGet, destination, opLocalGet, source, opI64Load, 0, byte(8*i))
-		}
-		for i := range words {
-			out = append(out, opI64Store, 0, byte(8*(words-1-i)))
-		}
-		return out, 2
-	}
-	if spells(code, opI32Const, 0) > 0 && wordsIn(code[1]) > 0 && spells(code[2:], opPrefix, memoryFill, 0) > 0 {
-		out := []byte{opLocalSet, destination}
-		for i := range wordsIn(code[1]) {
-			out = append(out, opLocalGet, destination, opI64Const, 0, opI64Store, 0, byte(8*i))
-		}
-		return out, 3
-	}
-	return nil, 0
-}
-
-// wordsIn reads a constant length, if it is a small number of whole words.
-func wordsIn(length instruction) int {
-	if length.op != opI32Const || length.operand%8 != 0 || length.operand > 64 {
-		return 0
-	}
-	return length.operand / 8
 }
