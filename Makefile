@@ -6,7 +6,7 @@ BUILD := npm run --silent build --
 export RAPID_SEED ?= 1
 NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: run edge build site library worker binary test test-go test-wasm test-js lint format bench hot screenshot tcl clean
+.PHONY: run edge build site library worker binary test test-go test-wasm test-js lint format bench hot recording tcl clean
 .NOTPARALLEL:
 
 # Builds the playground and serves it. Without PORT it takes 8080, or any free port if that is taken.
@@ -82,9 +82,9 @@ $(TCL_REFERENCE):
 	$(TCL) "$$(.ci/tool redis7) $(TCL_FLAGS)" --record --reference $@.part
 	mv $@.part $@
 
-# Retakes docs/playground.png.
-screenshot: site
-	node tests/browser/screenshot.mjs
+# Retakes docs/playground.webp from the real page, with ffmpeg.
+recording: site
+	node tests/browser/recording.mjs
 
 clean:
 	rm -rf dist .cache cmd/redglass/site/files

@@ -3,11 +3,15 @@
 import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
-const options = () => ({
-  executablePath: execFileSync(new URL("../../.ci/tool", import.meta.url).pathname, ["chromium"], {
+/** Returns the path of a program that .ci/tool finds or installs. */
+export const tool = (name) =>
+  execFileSync(new URL("../../.ci/tool", import.meta.url).pathname, [name], {
     encoding: "utf8",
     stdio: ["ignore", "pipe", "inherit"],
-  }).trim(),
+  }).trim();
+
+const options = () => ({
+  executablePath: tool("chromium"),
   args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
 });
 
