@@ -183,9 +183,10 @@ func (e *Evictor) sample(id int, db *keyspace.DB) {
 	}
 	s, sampled := e.server, e.sampledForTrace[:0]
 	for _, entry := range entries {
-		candidate := Candidate{id, entry.Key.Bytes(), e.Policy.Score(s, db, entry)}
+		sampled = append(sampled, Candidate{id, entry.Key.Bytes(), e.Policy.Score(s, db, entry)})
+	}
+	for _, candidate := range sampled { // in a loop apart, so that the keys' cache misses overlap
 		e.pool.offer(candidate)
-		sampled = append(sampled, candidate)
 	}
 	if s.Trace.On() {
 		s.Trace.Emit(Sampled{e, sampled})

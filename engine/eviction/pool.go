@@ -15,18 +15,32 @@ type Candidate struct {
 	Score int64
 }
 
+// isFor looks first at the last byte, where keys tend to differ.
+func (c *Candidate) isFor(db int, key []byte) bool {
+	n := len(key)
+	return len(c.Key) == n && (n == 0 || c.Key[n-1] == key[n-1]) && c.DB == db && bytes.Equal(c.Key, key)
+}
+
 // A pool holds the best candidates seen so far, worst first.
 type pool []Candidate
 
 // offer adds a candidate unless the pool is full of better ones. One that is there already gets its new score.
 func (p *pool) offer(c Candidate) {
-	kept := slices.DeleteFunc(*p, func(old Candidate) bool { return old.DB == c.DB && bytes.Equal(old.Key, c.Key) })
-	at := 0
+	kept, at := *p, 0
+	for i := range kept {
+		if kept[i].isFor(c.DB, c.Key) {
+			kept = slices.Delete(kept, i, i+1)
+			break
+		}
+	}
 	for at < len(kept) && kept[at].Score < c.Score {
 		at++
 	}
-	if kept = slices.Insert(kept, at, c); len(kept) > PoolSize {
-		kept = slices.Delete(kept, 0, 1)
+	if len(kept) < PoolSize {
+		kept = slices.Insert(kept, at, c)
+	} else if at > 0 {
+		copy(kept, kept[1:at])
+		kept[at-1] = c
 	}
 	*p = kept
 }
