@@ -2,7 +2,7 @@
 //
 // No key has a timer. A cursor sweeps each expiry table some 20 keys a round, and the cycle stays on a database while
 // more than a tenth of a round had expired. Redis bounds a cycle by time; here the bound is the number of keys that
-// real Redis checks in about that time, so that a run replays exactly.
+// real Redis checks in about that time, so that a run replays exactly. A real stopwatch ends a cycle that overruns.
 package expiry
 
 import (
@@ -96,14 +96,15 @@ func (c *Cycle) run(budget int) {
 		return
 	}
 	began, checked, expired := s.Stopwatch(), 0, 0
+	isSpent := func() bool { return checked >= budget || s.Stopwatch()-began >= int64(budget)*1e6/keysPerSecond }
 	for range s.Space.DBs {
 		db := c.nextDB
 		c.nextDB = (c.nextDB + 1) % len(s.Space.DBs)
-		for again := true; again && checked < budget; {
+		for again := true; again && !isSpent(); {
 			round := c.round(db)
 			checked, expired, again = checked+round.Checked, expired+round.Expired, round.Again
 		}
-		if c.outOfBudget = checked >= budget; c.outOfBudget {
+		if c.outOfBudget = isSpent(); c.outOfBudget {
 			c.timesCapped++
 			break
 		}
