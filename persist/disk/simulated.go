@@ -20,11 +20,14 @@ type Simulated struct {
 	unsynced []relink
 }
 
-// The slices are only ever appended to or replaced, so copies of an inode may share them.
 type inode struct {
-	cached  []byte
-	durable []byte
+	cached  content
+	durable content
 	cut     bool // cached was truncated, so durable may not be a prefix of it
+}
+
+func syncedInode(data []byte) *inode {
+	return &inode{cached: contentOf(data), durable: contentOf(data)}
 }
 
 // A relink is an atomic change of names: from goes, and to leads to file. Either name may be empty.
@@ -45,7 +48,9 @@ func (s *Simulated) Do(op *Op) error {
 	file := s.names[op.Name]
 	switch op.Kind {
 	case Read:
-		op.Data, op.Found = slices.Clone(s.Content(op.Name)), file != nil
+		if op.Data, op.Found = nil, file != nil; op.Found {
+			op.Data = file.cached.clone()
+		}
 	case Create:
 		s.relink(relink{to: op.Name, file: &inode{}})
 	case Remove:
@@ -62,13 +67,13 @@ func (s *Simulated) Do(op *Op) error {
 }
 
 func (s *Simulated) change(file *inode, op *Op) error {
-	size := int64(len(file.cached))
+	size := int64(file.cached.size)
 	switch {
 	case op.Kind == Append && op.Offset == size:
-		file.cached = append(file.cached, op.Data...)
+		file.cached.append(op.Data)
 	case op.Kind == Truncate && op.Offset <= size:
-		file.cached = slices.Clip(file.cached[:op.Offset])
-		file.cut = file.cut || op.Offset < int64(len(file.durable))
+		file.cached = contentOf(file.cached.bytes()[:op.Offset])
+		file.cut = file.cut || op.Offset < int64(file.durable.size)
 	case op.Kind == Sync:
 		file.durable, file.cut = file.cached, false
 	case op.Kind == Rename:
@@ -102,9 +107,8 @@ func (s *Simulated) syncDir(dir string) {
 }
 
 // Put stores a file and syncs it, as if it had been there all along.
-func (s *Simulated) Put(name string, content []byte) {
-	content = slices.Clone(content)
-	s.relink(relink{to: name, file: &inode{cached: content, durable: content}})
+func (s *Simulated) Put(name string, data []byte) {
+	s.relink(relink{to: name, file: syncedInode(slices.Clone(data))})
 	s.syncDir(path.Dir(name))
 }
 
@@ -114,7 +118,7 @@ func (s *Simulated) Names() []string { return slices.Sorted(maps.Keys(s.names)) 
 // Content returns a file's bytes, which must not be changed, or nil if it does not exist.
 func (s *Simulated) Content(name string) []byte {
 	if file := s.names[name]; file != nil {
-		return file.cached
+		return file.cached.bytes()
 	}
 	return nil
 }
@@ -125,13 +129,13 @@ func (s *Simulated) Synced(name string) (bytes int, linked bool) {
 	if file == nil {
 		return 0, false
 	}
-	return min(len(file.durable), len(file.cached)), s.durable[name] == file
+	return min(file.durable.size, file.cached.size), s.durable[name] == file
 }
 
 // Used returns the size of all files together.
 func (s *Simulated) Used() (bytes int64) {
 	for _, name := range s.Names() {
-		bytes += int64(len(s.Content(name)))
+		bytes += int64(s.names[name].cached.size)
 	}
 	return bytes
 }
@@ -141,7 +145,7 @@ func (s *Simulated) Crash() *Simulated {
 	copies := map[*inode]*inode{nil: nil}
 	copyOf := func(file *inode) *inode {
 		if _, done := copies[file]; !done {
-			copies[file] = &inode{slices.Clip(file.cached), file.durable, file.cut}
+			copies[file] = &inode{file.cached.fork(), file.durable, file.cut}
 		}
 		return copies[file]
 	}
@@ -161,21 +165,18 @@ func (s *Simulated) CutPower(luck *rand.Rand) *Simulated {
 			r.apply(names)
 		}
 	}
-	names = mapFiles(names, func(file *inode) *inode {
-		content := slices.Clip(file.survivor(luck))
-		return &inode{cached: content, durable: content}
-	})
+	names = mapFiles(names, func(file *inode) *inode { return syncedInode(file.survivor(luck)) })
 	return &Simulated{names: names, durable: maps.Clone(names)}
 }
 
 func (f *inode) survivor(luck *rand.Rand) []byte {
 	switch {
 	case luck == nil || luck.IntN(3) == 0:
-		return f.durable
+		return f.durable.bytes()
 	case f.cut || luck.IntN(2) == 0:
-		return f.cached
+		return f.cached.bytes()
 	}
-	return f.cached[:len(f.durable)+luck.IntN(len(f.cached)-len(f.durable)+1)]
+	return f.cached.bytes()[:f.durable.size+luck.IntN(f.cached.size-f.durable.size+1)]
 }
 
 func mapFiles(names map[string]*inode, change func(*inode) *inode) map[string]*inode {

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"bytes"
 	"errors"
 	"maps"
 	"math/rand/v2"
@@ -72,5 +73,33 @@ func TestFullDiskWritesWhatFits(t *testing.T) {
 	err := d.Do(&Op{Kind: Append, Name: "f", Offset: 1, Data: []byte("bcd")})
 	if !errors.Is(err, ErrFull) || string(d.Content("f")) != "abc" {
 		t.Errorf("got %v and %q", err, d.Content("f"))
+	}
+}
+
+func TestALargeFileIsWholeInEachOfItsCopies(t *testing.T) {
+	var written []byte
+	grow := func(d *Simulated, from []byte, fill byte) []byte {
+		data := bytes.Repeat([]byte{fill}, chunkBytes*2/3)
+		if err := d.Do(&Op{Kind: Append, Name: "f", Offset: int64(len(from)), Data: data}); err != nil {
+			t.Fatal(err)
+		}
+		return slices.Concat(from, data)
+	}
+	d := new(Simulated)
+	d.Put("f", nil)
+	for fill := range byte(7) {
+		written = grow(d, written, fill)
+	}
+	if err := d.Do(&Op{Kind: Sync, Name: "f"}); err != nil {
+		t.Fatal(err)
+	}
+	crashed := d.Crash()
+	ours, theirs := grow(d, grow(d, written, 'a'), 'b'), grow(crashed, grow(crashed, written, 'c'), 'd')
+	read := Op{Kind: Read, Name: "f"}
+	if err := d.Do(&read); err != nil || !bytes.Equal(read.Data, ours) || !bytes.Equal(crashed.Content("f"), theirs) {
+		t.Errorf("the copies got mixed up: %v", err)
+	}
+	if !bytes.Equal(d.CutPower(nil).Content("f"), written) {
+		t.Error("a power cut did not leave what was synced")
 	}
 }
