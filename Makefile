@@ -54,7 +54,7 @@ format: $(NODE_MODULES)
 	npx biome check --write .
 
 # make bench [ROWS='Native|Library'] [CASES=REGEXP].
-ALL_ROWS := Library|RawInNode|RawInChromium|Native|Miniredis|Memory|Hooks|Persistence|Edge|FirstVisit|Reopen|Stage|LongRun
+ALL_ROWS := Library|RawInNode|RawInChromium|Native|Miniredis|Families|Growth|Memory|Hooks|Persistence|Edge|FirstVisit|Reopen|Stage|LongRun
 bench: build
 	cd tests/bench && go test -timeout 0 -benchtime 1x -bench '$(or $(ROWS),$(ALL_ROWS))' -cases '$(CASES)'
 
@@ -68,19 +68,14 @@ hot:
 	  sed -En 's/ \((partial-)?inline\)$$//; s,^.*% +(github.com/),\1,p' | grep -v '/tests/\|Benchmark' | LC_ALL=C sort -u > wasm/build/hot.txt
 
 # Scores the native server with Redis's own tests: make tcl SUITE=FOLDER [UNITS="unit/expire ..."]
-# FOLDER holds the tests/ directory of Redis 7.2.6. The first run learns from real Redis which tests count.
+# FOLDER holds the tests/ directory of Redis 7.2.6. The first run of a unit learns from real Redis which tests count.
 TCL = python3 tests/tcl/tclsuite.py "$(or $(SUITE),$(error set SUITE to the folder that holds Redis's tests directory))"
 TCL_FLAGS := --port {port} --bind 127.0.0.1 --enable-debug-command yes --enable-protected-configs yes
-TCL_REFERENCE := .cache/tcl-reference.json
 
-tcl: $(TCL_REFERENCE)
+tcl:
 	go build -o .cache/redglass ./cmd/redglass
-	$(TCL) "$(CURDIR)/.cache/redglass server $(TCL_FLAGS)" $(UNITS) --reference $(TCL_REFERENCE)
-
-$(TCL_REFERENCE):
-	mkdir -p .cache
-	$(TCL) "$$(.ci/tool redis7) $(TCL_FLAGS)" --record --reference $@.part
-	mv $@.part $@
+	$(TCL) "$(CURDIR)/.cache/redglass server $(TCL_FLAGS)" $(UNITS) \
+	  --oracle "$$(.ci/tool redis7) $(TCL_FLAGS)" --reference .cache/tcl-reference.json
 
 # Retakes docs/playground.webp from the real page, with ffmpeg.
 recording: site

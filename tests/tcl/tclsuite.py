@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Score a server with Redis's own TCL test suite, in external-server mode.
 
-    tclsuite.py SUITE 'server --port {port}' [UNIT ...]
+    tclsuite.py SUITE 'server --port {port}' [UNIT ...] --oracle 'redis-server --port {port}' --reference FILE
 
 SUITE holds tests/ from Redis 7.2.6. Each unit gets a fresh server, started in
 an empty folder (so give an absolute path); it must listen on 127.0.0.1. A test
-counts when it prints [ok] under a name that real Redis also passes.
+counts when it prints [ok] under a name that real Redis also passes. The oracle
+runs a unit only the first time, and the reference file remembers the outcome.
 """
 import argparse
 import contextlib
@@ -83,7 +84,7 @@ def stop(child):
     child.wait()
 
 
-def start_server(args, work):
+def start_server(args, command, work):
     for tries_left in reversed(range(20)):  # never test a stranger's server
         try:
             socket.create_server(("127.0.0.1", args.port)).close()
@@ -92,7 +93,7 @@ def start_server(args, work):
             if not tries_left:
                 sys.exit(f"port {args.port} is in use")
             time.sleep(0.1)
-    argv = shlex.split(args.server.replace("{port}", str(args.port)))
+    argv = shlex.split(command.replace("{port}", str(args.port)))
     server = spawn(argv, tempfile.mkdtemp(dir=work), work / "server.log")
     deadline = time.monotonic() + 10
     while server.poll() is None and time.monotonic() < deadline:
@@ -115,7 +116,7 @@ def copy_suite(args, unit, work):
         file.write_bytes(file.read_bytes().replace(b"external:skip", b"lifted", 1))
 
 
-def run_unit(args, unit, work):
+def run_unit(args, command, unit, work):
     """Return the suite's output and a list of mishaps."""
     copy_suite(args, unit, work)
     argv = ["tclsh", "tests/test_helper.tcl", "--host", "127.0.0.1", "--port", str(args.port),
@@ -126,7 +127,7 @@ def run_unit(args, unit, work):
     log, notes, server, suite = work / "suite.log", [], None, None
     log.touch()
     try:
-        server = start_server(args, work)
+        server = start_server(args, command, work)
         suite = spawn(argv, work, log)
         began = progress = time.monotonic()
         size = 0
@@ -142,7 +143,7 @@ def run_unit(args, unit, work):
             if crashed or now - progress > args.stall:  # a restart fails only the stuck test
                 notes.append("crash" if crashed else "hang")
                 stop(server)
-                server, progress = start_server(args, work), time.monotonic()
+                server, progress = start_server(args, command, work), time.monotonic()
     except ChildProcessError as error:
         notes.append(str(error))
     finally:
@@ -152,13 +153,20 @@ def run_unit(args, unit, work):
     return output, notes + (["aborted"] if "[exception]" in output else [])
 
 
+def score(args, command, unit):
+    """Return the names of the tests that passed, then what run_unit does."""
+    with tempfile.TemporaryDirectory(prefix="tclsuite-") as work:
+        output, notes = run_unit(args, command, unit, Path(work))
+    return re.findall(r"^\[ok\]: (.*) \(\d+ ms\)$", output, re.M), output, notes
+
+
 def main():
     p = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     p.add_argument("suite", type=Path, help="folder that holds tests/")
     p.add_argument("server", help="start command, with {port}")
     p.add_argument("units", nargs="*", help="default: all but " + " ".join(LIFTED))
     p.add_argument("--reference", type=Path, required=True, help="the tests that real Redis passes")
-    p.add_argument("--record", action="store_true", help="write these units to the reference")
+    p.add_argument("--oracle", required=True, help="start command of real Redis, with {port}")
     p.add_argument("--lenient", action="store_true", help="ignore set-up errors, encodings, digests")
     p.add_argument("--port", type=int, default=7300, help="uses PORT..PORT+36 (default 7300)")
     p.add_argument("--timeout", type=float, default=300, help="seconds per unit (default 300)")
@@ -168,23 +176,22 @@ def main():
     if unknown := set(args.units) - set(UNITS + LIFTED):  # others may dial out: read them first
         p.error(f"unknown units: {sorted(unknown)}")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that children are stopped
-    fresh = args.record and not args.reference.exists()
-    reference = {} if fresh else json.loads(args.reference.read_text())
+    reference = json.loads(args.reference.read_text()) if args.reference.exists() else {}
 
     total = possible = 0
     for unit in args.units or UNITS:
-        began = time.monotonic()
-        with tempfile.TemporaryDirectory(prefix="tclsuite-") as work:
-            output, notes = run_unit(args, unit, Path(work))
-        seconds = round(time.monotonic() - began, 1)
-        names = re.findall(r"^\[ok\]: (.*) \(\d+ ms\)$", output, re.M)
-        if args.record:
-            reference[unit] = {"passed": len(names), "failed": output.count("\n[err]: "),
-                               "seconds": seconds, "tests": names}
+        if unit not in reference:
+            names, output, notes = score(args, args.oracle, unit)
+            if notes:
+                sys.exit(f"{output}\nreal Redis did not get through {unit}: {', '.join(notes)}")
+            reference[unit] = {"tests": names}
             args.reference.write_text(json.dumps(reference, indent=1) + "\n")
+        began = time.monotonic()
+        names, output, notes = score(args, args.server, unit)
+        seconds = time.monotonic() - began
         wanted = Counter(reference[unit]["tests"])  # some names occur more than once
         missed = list((wanted - Counter(names)).elements())
-        count = reference[unit]["passed"]
+        count = len(reference[unit]["tests"])
         total, possible = total + count - len(missed), possible + count
         if args.logs:
             args.logs.mkdir(parents=True, exist_ok=True)
