@@ -31,11 +31,15 @@ const LATER_PACKAGES = [
 ];
 const LATER_LIBRARIES = ["archive/tar", "compress/flate", "compress/zlib", "github.com/yuin/gopher-lua", "os/exec"];
 
+/** The page runs commands as fast as people type them, so here these are not worth the bytes that inlining costs. */
+const NOT_INLINED = ["acl", "commands/...", "config", "lua/syntax", "monitoring", "replication", "tracking", "ziplist"];
+
 const REST = ".cache/wasm/rest.wasm";
 let first: Buffer | undefined;
 
 export function playgroundModule(name: string): Buffer {
   const packages = LATER_PACKAGES.map((path) => `github.com/redglass/redglass/${path}`);
-  first ??= compileGo("wasm/playground", [], { file: REST, packages: [...packages, ...LATER_LIBRARIES] });
+  const flags = NOT_INLINED.map((path) => `-gcflags=./engine/${path}=-l`);
+  first ??= compileGo("wasm/playground", flags, { file: REST, packages: [...packages, ...LATER_LIBRARIES] });
   return name === "rest.wasm" ? readFileSync(REST) : first;
 }
