@@ -6,6 +6,7 @@ const BAD_DESCRIPTOR = 8;
 const NOT_SUPPORTED = 52;
 const REALTIME_CLOCK = 0;
 const SUBSCRIPTION_TIMEOUT_OFFSET = 24;
+const LONGEST_TICK_MS = 1;
 const MAX_RANDOM_BYTES = 65536;
 
 /** Implements the WASI functions that `module` imports. `print` receives what Go writes to stdout and stderr. */
@@ -15,9 +16,17 @@ export function wasiImports(
   print: (text: string) => void,
 ): WebAssembly.ModuleImports {
   const view = () => new DataView(memory());
-  // Workers freeze the clock during computation, so a sleep passes by moving the monotonic clock on.
   // It starts at one because the runtime refuses a zero reading.
-  let sleptNanos = 1n;
+  let monotonicNanos = 1n;
+  let lastRead = performance.now();
+
+  // Go's collector takes a quarter of the time that has passed, all at once, so idle time must not count.
+  const readMonotonic = () => {
+    const now = performance.now();
+    monotonicNanos += BigInt(Math.round(Math.min(now - lastRead, LONGEST_TICK_MS) * 1e6));
+    lastRead = now;
+    return monotonicNanos;
+  };
 
   const nothingToList = (count: number, size: number) => {
     view().setUint32(count, 0, true);
@@ -34,16 +43,14 @@ export function wasiImports(
     fd_prestat_get: () => BAD_DESCRIPTOR,
 
     clock_time_get(clock: number, _precision: bigint, result: number) {
-      const nanos =
-        clock === REALTIME_CLOCK
-          ? BigInt(Date.now()) * 1_000_000n
-          : BigInt(Math.round(performance.now() * 1e6)) + sleptNanos;
+      const nanos = clock === REALTIME_CLOCK ? BigInt(Date.now()) * 1_000_000n : readMonotonic();
       view().setBigUint64(result >>> 0, nanos, true);
       return SUCCESS;
     },
 
+    // Workers freeze the clock during computation, so a sleep passes by moving the monotonic clock on.
     poll_oneoff(subscriptions: number, _events: number, _count: number, eventCount: number) {
-      sleptNanos += view().getBigUint64((subscriptions >>> 0) + SUBSCRIPTION_TIMEOUT_OFFSET, true);
+      monotonicNanos += view().getBigUint64((subscriptions >>> 0) + SUBSCRIPTION_TIMEOUT_OFFSET, true);
       view().setUint32(eventCount >>> 0, 0, true);
       return SUCCESS;
     },
