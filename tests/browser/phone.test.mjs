@@ -17,6 +17,7 @@ for (const language of ["en", "zh"]) {
 
     await tab.page.locator("#storage").click();
     await tab.button(/^(Reset settings|重置配置)$/).click();
+    await tab.page.getByRole("dialog").waitFor({ state: "detached" });
     assert.match(await tab.run("CONFIG GET maxmemory"), /"0"/);
   });
 }
