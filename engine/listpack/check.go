@@ -3,9 +3,12 @@ package listpack
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"github.com/redglass/redglass/engine/trace"
 )
+
+const minEntrySize = 2
 
 var (
 	errFrame = errors.New("listpack: the size in the header or the terminator is wrong")
@@ -15,7 +18,26 @@ var (
 
 // Load returns a Listpack that holds a copy of data, which may come from anywhere.
 func Load(data []byte, hook *trace.Hook) (Listpack, error) {
-	if err := check(data); err != nil {
+	return load(data, hook, nil)
+}
+
+// LoadIndexed is Load for a caller with checks of its own. It also gives each entry's position, in room if they fit.
+func LoadIndexed(data []byte, room []uint32) (lp Listpack, positions []uint32, err error) {
+	most := len(data) / minEntrySize
+	if len(data) >= EmptySize {
+		if stated := int(binary.LittleEndian.Uint16(data[countOffset:])); stated != UnknownCount {
+			most = stated
+		}
+	}
+	positions = slices.Grow(room[:0], most)[:most]
+	if lp, err = load(data, nil, positions); err != nil {
+		return lp, nil, err
+	}
+	return lp, positions[:lp.Len()], nil
+}
+
+func load(data []byte, hook *trace.Hook, positions []uint32) (Listpack, error) {
+	if err := check(data, positions); err != nil {
 		return Listpack{}, err
 	}
 	lp := Trusted(data, hook)
@@ -24,16 +46,20 @@ func Load(data []byte, hook *trace.Hook) (Listpack, error) {
 }
 
 // Check returns an error unless the bytes are a listpack that can be walked in both directions.
-func (lp *Listpack) Check() error { return check(lp.Bytes()) }
+func (lp *Listpack) Check() error { return check(lp.Bytes(), nil) }
 
-func check(data []byte) error {
+// check notes as many positions as it is given room for.
+func check(data []byte, positions []uint32) error {
 	end := len(data) - 1
 	if len(data) < EmptySize || int(binary.LittleEndian.Uint32(data)) != len(data) || data[end] != Terminator {
 		return errFrame
 	}
 	count, entries := 0, data[:end]
 	for pos := HeaderSize; pos < len(entries); count++ {
-		size := 2 // a branch lets the processor run ahead, as a table would not
+		if uint(count) < uint(len(positions)) {
+			positions[count] = uint32(pos)
+		}
+		size := minEntrySize // a branch lets the processor run ahead, as a table would not
 		if first := entries[pos]; Encoding(first)&^0x3F == String6 {
 			size += int(first & 0x3F)
 		} else if Encoding(first) >= String6 {

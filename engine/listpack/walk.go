@@ -40,27 +40,18 @@ func skip(data []byte, pos, n int) int {
 	return pos
 }
 
-// ReadInts fills ints from the entries at pos, which may be None, and returns the position after them, or None.
-// It fails if there are too few entries, or if one is a string.
-func (lp *Listpack) ReadInts(pos int, ints []int64) (next int, ok bool) {
-	if pos == None {
-		return None, false
-	}
+// ReadInts fills ints from the integer entries at pos, and returns the position after them, or None.
+func (lp *Listpack) ReadInts(pos int, ints []int64) (next int) {
 	data := lp.Bytes()
 	for i := range ints {
-		switch first := data[pos]; {
-		case Encoding(first) < String6:
+		if first := data[pos]; Encoding(first) < String6 {
 			ints[i], pos = int64(first), pos+2
-		case first == Terminator:
-			return None, false
-		default:
+		} else {
 			v, size := decode(data[pos:])
-			if ints[i], pos = v.Int, pos+size; !v.IsInt() {
-				return None, false
-			}
+			ints[i], pos = v.Int, pos+size
 		}
 	}
-	return lp.entryOrNone(pos), true
+	return lp.entryOrNone(pos)
 }
 
 // WalkFrom seeks the entry at index and walks on from it.

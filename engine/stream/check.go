@@ -35,7 +35,11 @@ func (s *Stream) checkEntries() error {
 	var length int64
 	var first, last ID
 	for n := range s.nodes.All() {
-		nodeFirst, nodeLast, err := n.check(last)
+		var positions []uint32
+		for pos := range n.pack.All() {
+			positions = append(positions, uint32(pos))
+		}
+		nodeFirst, nodeLast, err := n.check(positions, last)
 		if err != nil {
 			return err
 		}
@@ -68,55 +72,67 @@ func (g *Group) Check() error {
 	return g.pending.Check()
 }
 
+// A checker reads integers from entries that may be strings, and remembers if one was.
+type checker struct {
+	pack *listpack.Listpack
+	bad  bool
+}
+
+// integer is given the first byte of the entry, which for a small integer is all there is to it.
+func (c *checker) integer(first byte, pos uint32) int64 {
+	if first < byte(listpack.String6) {
+		return int64(first)
+	}
+	return c.wide(pos)
+}
+
+//go:noinline
+func (c *checker) wide(pos uint32) int64 {
+	v := c.pack.Get(int(pos))
+	c.bad = c.bad || !v.IsInt()
+	return v.Int
+}
+
 // check returns an error unless the node's listpack has the layout that reading it relies on, and its live entries rise
-// from after. It returns the first of those, or zero, and the last, or after.
-func (n *Node) check(after ID) (first, last ID, err error) {
+// from after. It is given the position of each element. It returns the first live ID, or zero, and the last, or after.
+func (n *Node) check(at []uint32, after ID) (first, last ID, err error) {
 	if last = after; !after.IsZero() && !after.Less(n.master) {
 		return first, last, fmt.Errorf("stream: node %v overlaps the one before", n.master)
 	}
-	var head [headElements]int64
-	pos, ok := n.pack.ReadInts(n.pack.First(), head[:])
-	live, deleted, masterFields := head[0], head[1], head[2]
-	if ok {
-		pos, ok = n.checkBody(pos, masterFields, 0)
+	if len(at) <= headElements {
+		return first, last, n.malformed()
 	}
-	for ok && pos != listpack.None {
+	c, data := checker{pack: &n.pack}, n.pack.Bytes()
+	live, deleted, masterFields := c.wide(at[0]), c.wide(at[1]), uint64(c.wide(at[2]))
+	if masterFields >= uint64(len(at)-headElements) || c.wide(at[headElements+masterFields]) != 0 {
+		return first, last, n.malformed()
+	}
+	for at = at[headElements+masterFields+1:]; len(at) > headElements; {
 		// Setting a flag must not change its size, so it has to be in the shortest encoding, where it is the first byte.
-		flags := n.pack.Bytes()[pos]
-		if pos, ok = n.pack.ReadInts(pos, head[:]); !ok || flags > flagDeleted|flagSameFields {
+		flags, count := data[at[0]], headElements+masterFields
+		if flags&flagSameFields == 0 {
+			count = headElements + 1 + 2*min(uint64(c.wide(at[headElements])), uint64(len(at)))
+		}
+		if flags > flagDeleted|flagSameFields || count >= uint64(len(at)) || c.integer(data[at[count]], at[count]) != int64(count) {
 			return first, last, n.malformed()
 		}
-		id := ID{n.master.Ms + uint64(head[1]), n.master.Seq + uint64(head[2])}
-		if flags&flagSameFields != 0 {
-			pos, ok = n.checkBody(pos, masterFields, headElements+masterFields)
-		} else if pos, ok = n.pack.ReadInts(pos, head[:1]); ok {
-			pos, ok = n.checkBody(pos, 2*head[0], headElements+1+2*head[0])
-			ok = ok && uint64(head[0]) < listpack.SafeSize // or doubling it may have wrapped
-		}
-		if flags&flagDeleted != 0 {
+		id := ID{n.master.Ms + uint64(c.integer(data[at[1]], at[1])), n.master.Seq + uint64(c.integer(data[at[2]], at[2]))}
+		if at = at[count+1:]; flags&flagDeleted != 0 {
 			deleted--
 			continue
+		}
+		if !last.Less(id) || id.Less(n.master) {
+			return first, last, n.malformed()
 		}
 		if first.IsZero() {
 			first = id
 		}
-		ok = ok && last.Less(id) && !id.Less(n.master)
 		live, last = live-1, id
 	}
-	if !ok || live != 0 || deleted != 0 {
+	if c.bad || len(at) > 0 || live != 0 || deleted != 0 {
 		return first, last, n.malformed()
 	}
 	return first, last, nil
-}
-
-// checkBody passes over elements, and then the count that has to close them.
-func (n *Node) checkBody(pos int, elements, closing int64) (next int, ok bool) {
-	if pos == listpack.None || elements < 0 {
-		return listpack.None, false
-	}
-	var found [1]int64
-	next, ok = n.pack.ReadInts(n.pack.Skip(pos, int(elements)), found[:])
-	return next, ok && found[0] == closing
 }
 
 func (n *Node) malformed() error {

@@ -13,12 +13,12 @@ import (
 // To load a stream, adopt its nodes in order and then its History. Then, for each group, call CreateGroup, AdoptPending
 // for each of its pending entries, CreateConsumer and AssignPending for each consumer, and [Group.Check].
 func (s *Stream) AdoptNode(master ID, data []byte) error {
-	pack, err := listpack.Load(data, nil)
+	pack, positions, err := listpack.LoadIndexed(data, make([]uint32, 1024))
 	if err != nil {
 		return err
 	}
 	n := &Node{master: master, pack: pack}
-	first, last, err := n.check(s.LastID)
+	first, last, err := n.check(positions, s.LastID)
 	if err != nil {
 		return err
 	}

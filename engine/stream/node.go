@@ -169,7 +169,7 @@ func (e *Entry) bury() { e.Node.pack.Replace(e.Pos, listpack.Int(e.flags|flagDel
 
 func (n *Node) entryAt(start int, master fieldList) Entry {
 	var head [headElements]int64
-	pos, _ := n.pack.ReadInts(start, head[:])
+	pos := n.pack.ReadInts(start, head[:])
 	flags, ms, seq, fields := head[0], head[1], head[2], master
 	if flags&flagSameFields == 0 {
 		var count int64
