@@ -78,13 +78,14 @@ func decompress(out, src []byte) (n int) {
 		if from < 0 || n+length+word > len(out) {
 			return -1
 		}
-		if length <= word/2 && from+length <= n { // a wider read would more often have to wait for the latest writes
+		switch {
+		case length <= word/2 && from+length <= n: // a wider read would more often have to wait for the latest writes
 			*(*[word / 2]byte)(out[n : n+word : n+word]) = [word / 2]byte(out[from : from+word : from+word])
 			n += length
-		} else if length <= word && from+length <= n {
+		case length <= word && from+length <= n:
 			*(*[word]byte)(out[n : n+word : n+word]) = [word]byte(out[from : from+word : from+word])
 			n += length
-		} else {
+		default:
 			for end := n + length; n < end; { // a repeat may overlap what it writes
 				n += copy(out[n:end], out[from:n])
 			}

@@ -69,7 +69,8 @@ func (w *Writer) string(text []byte) {
 		}
 	}
 	if w.Compress && len(text) >= minCompressed {
-		p, shorter := w.sharedPacker(), false
+		var shorter bool
+		p := w.sharedPacker()
 		if p.packed, shorter = p.Compress(p.packed[:0], text, len(text)-minSaving); shorter {
 			w.compressed(p.packed, len(text))
 			return

@@ -57,7 +57,8 @@ const hosts = {
       if (commands[0][0] !== "MULTI") return post("/pipeline", commands);
       // Over REST, each transaction is a request of its own.
       const length = commands.findIndex(([name]) => name === "EXEC") + 1;
-      for (let at = 0; at < commands.length; at += length) await post("/multi-exec", commands.slice(at + 1, at + length - 1));
+      for (let at = 0; at < commands.length; at += length)
+        await post("/multi-exec", commands.slice(at + 1, at + length - 1));
     });
   },
 
