@@ -10,7 +10,6 @@ package lua
 
 import (
 	"iter"
-	_ "unsafe" // for go:linkname
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -40,15 +39,9 @@ type VM struct {
 	lastName int
 }
 
-// newState is what glua.NewState calls. That can also open gopher-lua's libraries, so using it would link them all,
-// with its parser and os/exec, although no script can reach them.
-//
-//go:linkname newState github.com/yuin/gopher-lua.newLState
-func newState(options glua.Options) *glua.LState
-
 // New returns a VM with no libraries.
 func New() *VM {
-	vm := &VM{root: newState(glua.Options{CallStackSize: 1, RegistrySize: firstRegisters})}
+	vm := &VM{root: newState(glua.Options{SkipOpenLibs: true, CallStackSize: 1, RegistrySize: firstRegisters})}
 	vm.counter.vm = vm
 	vm.addOperators()
 	return vm

@@ -29,7 +29,7 @@ const LATER_PACKAGES = [
   "visualize/replicationview",
   "visualize/sentinelview",
 ];
-const LATER_LIBRARIES = ["archive/tar", "compress/flate", "compress/zlib", "github.com/yuin/gopher-lua", "os/exec"];
+const LATER_LIBRARIES = ["archive/tar", "compress/flate", "compress/zlib", "github.com/yuin/gopher-lua"];
 
 /** The page runs commands as fast as people type them, so here these are not worth the bytes that inlining costs. */
 const NOT_INLINED = ["acl", "commands/...", "config", "lua/syntax", "monitoring", "replication", "tracking", "ziplist"];
