@@ -68,8 +68,9 @@ test("a file opens from the keyboard, and a power cut on a copy loses what was n
   await tab.button("Crash the process").click();
   await tab.sees("Every write survived");
   await tab.runAll(["CONFIG SET appendfsync no", "SET unsynced 1"]);
-  await tab.button("Cut the power").click();
+  await tab.button("Cut the power").press("Enter");
   await tab.sees("Keys lost: 1");
+  assert.ok(await tab.page.evaluate(() => document.querySelector("main").contains(document.activeElement)));
   await assertLegible(tab, "disk");
   assert.equal(await tab.run("GET unsynced"), "(nil)");
 });

@@ -2,6 +2,7 @@
 
 import { download } from "../host/instance.ts";
 import { listen, measure } from "./events.ts";
+import { keepFocus, offerFocus } from "./focus.ts";
 import { edited, patch } from "./patch.ts";
 import { picture } from "./picture.ts";
 import { describe, type Ending, type FromWorker, type Message, type ToWorker } from "./protocol.ts";
@@ -57,8 +58,10 @@ function receive({ seen, messages, crash, incomplete }: FromWorker): void {
   watchdog = setTimeout(() => root.setAttribute("data-busy", ""), PATIENCE_MS);
   if (messages.length === 0) return;
   shown = true;
+  const restoreFocus = keepFocus();
   patch(messages.filter(([kind]) => kind === "patch") as string[][], seen);
   for (const [kind, first, second] of messages) effects[kind]?.(first as string, second as string, seen);
+  restoreFocus();
   const sizes = measure();
   if (sizes.length > 0) send(...sizes);
 }
@@ -73,11 +76,7 @@ const effects: Record<string, (first: string, second: string, seen: number) => v
   fault: (cause) => console.error(cause),
   go: (fragment) => location.assign(fragment),
   focus: (id) => document.getElementById(id)?.focus({ preventScroll: true }),
-  // On a touch screen the focus would bring up the keyboard.
-  "offer-focus"(id) {
-    const free = document.activeElement === document.body && matchMedia("(pointer: fine)").matches;
-    if (free) document.getElementById(id)?.focus({ preventScroll: true });
-  },
+  "offer-focus": offerFocus,
   copy: (text) => navigator.clipboard?.writeText(text).catch(console.error),
   persist: () => navigator.storage?.persist?.(),
   title(title, language) {
