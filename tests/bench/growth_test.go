@@ -64,11 +64,9 @@ func (t *trial) pipelines(template string) (requests [][]byte) {
 	return requests
 }
 
-func (t *trial) sendAll(requests [][]byte) func() {
-	return func() {
-		for _, request := range requests {
-			t.send(request)
-		}
+func (t *trial) sendAll(requests [][]byte) {
+	for _, request := range requests {
+		t.send(request)
 	}
 }
 
@@ -92,7 +90,7 @@ func (t *trial) snapshots(command string) {
 
 func (t *trial) grow(requests [][]byte) {
 	before := t.residentBytes()
-	t.phase("filling and rehashing", t.sendAll(requests))
+	t.phase("filling and rehashing", func() { t.sendAll(requests) })
 	t.outcomes = append(t.outcomes, outcome{name: "resident bytes", each: (t.residentBytes() - before) / float64(t.size)})
 }
 
@@ -116,8 +114,7 @@ func (t *trial) churn() {
 
 func (t *trial) manyKeys() {
 	const set = "SET key:# value:#"
-	fill := t.pipelines(set)
-	t.grow(fill)
+	t.grow(t.pipelines(set))
 	t.churn()
 	t.snapshots(set)
 
@@ -130,13 +127,11 @@ func (t *trial) manyKeys() {
 		}
 	})
 	t.call("CONFIG SET maxmemory 0")
+	t.meanwhile("FLUSHALL ASYNC of half", "FLUSHALL ASYNC", "GET other", "INFO memory", "lazyfree_pending_objects:0")
 
 	t.call("DEBUG SET-ACTIVE-EXPIRE 0")
-	t.sendAll(t.pipelines(set + " PX 1"))()
+	t.sendAll(t.pipelines(set + " PX 1"))
 	t.meanwhile("all expiring", "DEBUG SET-ACTIVE-EXPIRE 1", "GET other", "DBSIZE", ":0\r\n")
-
-	t.sendAll(fill)()
-	t.meanwhile("FLUSHALL ASYNC", "FLUSHALL ASYNC", "GET other", "INFO memory", "lazyfree_pending_objects:0")
 }
 
 func oneKey(add string) func(*trial) {
