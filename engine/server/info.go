@@ -11,7 +11,8 @@ type Info []byte
 
 // Field adds a line. A bool is written as 1 or 0, and a float with two decimals.
 func (info *Info) Field(name string, value any) {
-	line := append(append(*info, name...), ':')
+	line := []byte(*info)
+	line = append(append(line, name...), ':')
 	switch v := value.(type) {
 	case string:
 		line = append(line, v...)
