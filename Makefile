@@ -61,10 +61,11 @@ bench: build
 # Lists anew the functions that the library's and the Worker's builds inline: see wasm/build/speed.ts.
 hot:
 	mkdir -p .cache
-	go test ./tests/bench -run '^$$' -bench Engine -benchtime 4s -o .cache/hot.test -cpuprofile .cache/engine.prof
+	go test ./tests/bench -run '^$$' -bench 'Engine$$' -benchtime 3s -o .cache/hot.test -cpuprofile .cache/engine.prof
+	go test ./tests/bench -run '^$$' -bench EngineWidely -benchtime 1s -o .cache/hot.test -cpuprofile .cache/families.prof
 	go test ./wasm/edge/isolate -run '^$$' -bench Pipeline -benchtime 4s -o .cache/hot.test -cpuprofile .cache/edge.prof
 	go test ./wasm/library/switchboard -run '^$$' -bench Submit -benchtime 4s -o .cache/hot.test -cpuprofile .cache/library.prof
-	go tool pprof -top -nodecount 5000 -nodefraction 0.0002 .cache/engine.prof .cache/edge.prof .cache/library.prof | \
+	go tool pprof -top -nodecount 5000 -nodefraction 0.0002 .cache/*.prof | \
 	  sed -En 's/ \((partial-)?inline\)$$//; s,^.*% +(github.com/),\1,p' | grep -v '/tests/\|Benchmark' | LC_ALL=C sort -u > wasm/build/hot.txt
 
 # Scores the native server with Redis's own tests: make tcl SUITE=FOLDER [UNITS="unit/expire ..."]

@@ -44,7 +44,7 @@ withDatabase("replies become JavaScript values", {}, async (db) => {
 
 withDatabase("text and bytes of every size come back unchanged", {}, async (db) => {
   for (const unit of ["a", "é", "你", "😀", "\r\n", "\ufeff", "\0"]) {
-    for (const count of [0, 1, 9, 10, 32, 33, 99, 100, 256, 257, 100_000, 1_000_000]) {
+    for (const count of [0, 1, 9, 10, 32, 33, 99, 100, 256, 257, 999, 100_000, 1_000_000]) {
       const value = unit.repeat(count);
       assert.ok((await db.call("ECHO", value)) === value, `${count} of ${JSON.stringify(unit)}`);
     }
@@ -215,4 +215,21 @@ withDatabase("churn does not grow memory without bound", {}, async (db) => {
   const value = "x".repeat(200);
   for (let i = 0; i < 500_000; i++) await db.call("SET", `key:${i % 1000}`, value.slice(i % 100));
   assert.ok(process.memoryUsage().external - before < 40e6);
+});
+
+withDatabase("a plain reply reads the same alone as in a pipeline", { now: 1000 }, async (db) => {
+  await db.pipeline([
+    ["MSET", "empty", "", "ok", "OK", "safe", 2n ** 53n - 1n, "unsafe", 2n ** 53n + 1n, "negative", -7],
+    ["RPUSH", "list", "a"],
+  ]);
+  const commands = [
+    ...["empty", "ok", "missing"].map((key) => ["GET", key]),
+    ...["safe", "unsafe", "negative", "zero"].map((key) => ["INCRBY", key, 0]),
+    ["SET", "k", "v"],
+    ["TYPE", "k"],
+    ["LRANGE", "list", 0, -1],
+  ];
+  const expected = ["", "OK", null, 2 ** 53 - 1, 2n ** 53n + 1n, -7, 0, "OK", "string", ["a"]];
+  assert.deepEqual(await db.pipeline(commands), expected);
+  for (const [i, command] of commands.entries()) assert.deepEqual(await db.call(...command), expected[i]);
 });

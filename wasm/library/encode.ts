@@ -83,7 +83,12 @@ function writeText(memory: Uint8Array, start: number, text: string): number {
     }
     if (bitsSeen < 0x80) return endLine(memory, at);
   }
-  return writeBytes(memory, start, utf8.encode(text));
+  // The length in bytes is known only afterwards. It has more digits only if the text is not ASCII.
+  const at = writeLength(memory, start, Byte.Dollar, text.length);
+  const { written } = utf8.encodeInto(text, memory.subarray(at, at + text.length * UTF8_BYTES_PER_UNIT));
+  const shift = `${written}`.length - `${text.length}`.length;
+  if (shift > 0) memory.copyWithin(at + shift, at, at + written);
+  return endLine(memory, writeLength(memory, start, Byte.Dollar, written) + written);
 }
 
 function writeBytes(memory: Uint8Array, start: number, bytes: Uint8Array): number {

@@ -2,7 +2,9 @@ package rest
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -153,7 +155,7 @@ func isNumber(word []byte) bool {
 func (r *jsonReader) string() {
 	text, start, escaped := r.text, r.at+1, false
 	end := start
-	for ; end < len(text) && text[end] != '"'; end++ {
+	for end = skipPlain(text, end); end < len(text) && text[end] != '"'; end = skipPlain(text, end+1) {
 		if text[end] == '\\' {
 			escaped = true
 			end++
@@ -215,16 +217,29 @@ func codeUnit(text []byte) rune {
 	return rune(unit)
 }
 
+// skipPlain returns the place, from at on, of the first byte that is not ASCII or that JSON escapes.
+func skipPlain(text []byte, at int) int {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	for ; at+8 <= len(text); at += 8 {
+		// Subtracting sets the high bit of a byte that is less. It borrows only after such a byte, so the first is exact.
+		word := binary.LittleEndian.Uint64(text[at:])
+		if found := (word | (word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones)) & highBits; found != 0 {
+			return at + bits.TrailingZeros64(found)/8
+		}
+	}
+	for at < len(text) && text[at] >= ' ' && text[at] < utf8.RuneSelf && text[at] != '"' && text[at] != '\\' {
+		at++
+	}
+	return at
+}
+
 // AppendString appends text as a JSON string. Bytes that are not UTF-8 become U+FFFD.
 func AppendString(dst, text []byte) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
 	copied := 0
-	for i := 0; i < len(text); i++ {
+	for i := skipPlain(text, 0); i < len(text); i = skipPlain(text, i+1) {
 		c := text[i]
-		if c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
-			continue
-		}
 		if _, size := utf8.DecodeRune(text[i:]); size > 1 {
 			i += size - 1
 			continue

@@ -42,6 +42,28 @@ func BenchmarkEngine(b *testing.B) {
 	}
 }
 
+// BenchmarkEngineWidely is BenchmarkEngine for the cases of the Families row.
+func BenchmarkEngineWidely(b *testing.B) {
+	for _, f := range readFamilies(b, "testdata/families.txt") {
+		client := newNode(b, time.Now()).Session()
+		for _, command := range f.Setup {
+			client.Do(command...)
+		}
+		for _, c := range f.Cases {
+			draws, requests := rand.New(rand.NewPCG(1, 1)), make([][]byte, 100)
+			for i := range requests {
+				requests[i] = encode(expand(b, c.template, draws))
+			}
+			b.Run(c.Name, func(b *testing.B) {
+				for i := 0; b.Loop(); i++ {
+					client.Feed(requests[i%len(requests)])
+					client.TakeOutput()
+				}
+			})
+		}
+	}
+}
+
 // BenchmarkHooks runs BenchmarkEngine as it is, and with every trace point compiled out.
 func BenchmarkHooks(b *testing.B) {
 	with, without := filepath.Join(b.TempDir(), "with"), filepath.Join(b.TempDir(), "without")
@@ -53,7 +75,7 @@ func BenchmarkHooks(b *testing.B) {
 		nanos := func(binary string) func() float64 {
 			return func() float64 {
 				count := fmt.Sprintf("%dx", 1_000_000/max(w.Cost, 1))
-				report := words(string(output(b, binary, "-test.bench", "Engine/^"+w.Name+"$", "-test.benchtime", count)))
+				report := words(string(output(b, binary, "-test.bench", "Engine$/^"+w.Name+"$", "-test.benchtime", count)))
 				value, err := strconv.ParseFloat(report[slices.Index(report, "ns/op")-1], 64)
 				if err != nil {
 					b.Fatal(err)
