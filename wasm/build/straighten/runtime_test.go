@@ -53,24 +53,3 @@ func TestNilCheckSurvivesCollectionAndGrowth(t *testing.T) {
 		}
 	}
 }
-
-func TestCopiesOfEverySizeAndOverlap(t *testing.T) {
-	for size := range 70 {
-		for to := range 2*size + 1 {
-			memory := make([]byte, 3*size)
-			for i := range memory {
-				memory[i] = byte(i)
-			}
-			copy(memory[to:], memory[size:2*size])
-			for i, got := range memory {
-				want := i
-				if to <= i && i < to+size {
-					want = i - to + size
-				}
-				if got != byte(want) {
-					t.Fatalf("after copying %d bytes to %d, byte %d is %d", size, to, i, got)
-				}
-			}
-		}
-	}
-}

@@ -5,11 +5,10 @@ const (
 	entry       = iota + 2 // the function's own address
 	destination            // of a copy
 	source
-	size
 	added = iota
 )
 
-var addedLocals = []byte{1, typeI64, 3, typeI32}
+var addedLocals = []byte{1, typeI64, 2, typeI32}
 
 // simplify makes the code shorter and quicker, and leaves its jumps as they are.
 func simplify(code []instruction) []instruction {
