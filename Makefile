@@ -64,7 +64,7 @@ hot:
 	go test ./tests/bench -run '^$$' -bench 'Engine$$' -benchtime 3s -o .cache/hot.test -cpuprofile .cache/engine.prof
 	go test ./tests/bench -run '^$$' -bench EngineWidely -benchtime 1s -o .cache/hot.test -cpuprofile .cache/families.prof
 	go test ./wasm/edge/isolate -run '^$$' -bench Pipeline -benchtime 4s -o .cache/hot.test -cpuprofile .cache/edge.prof
-	go test ./wasm/library/switchboard -run '^$$' -bench Submit -benchtime 4s -o .cache/hot.test -cpuprofile .cache/library.prof
+	go test ./wasm/library/switchboard -run '^$$' -bench Call -benchtime 4s -o .cache/hot.test -cpuprofile .cache/library.prof
 	go tool pprof -top -nodecount 5000 -nodefraction 0.0002 .cache/*.prof | \
 	  sed -En 's/ \((partial-)?inline\)$$//; s,^.*% +(github.com/),\1,p' | grep -v '/tests/\|Benchmark' | LC_ALL=C sort -u > wasm/build/hot.txt
 

@@ -32,6 +32,22 @@ func (c *Client) Receive(data []byte) {
 	}
 }
 
+// FeedParsed is [Conn.Feed] for one short command that the host has in words, and that took it size bytes.
+// It does nothing and reports false if the command has to queue, or to pass a stranger's limits.
+func (c *Client) FeedParsed(args [][]byte, size int) bool {
+	s := c.server
+	if len(c.query) > 0 || c.wait != nil || c.running || c.closed || c.NeedsAuth() {
+		return false
+	}
+	c.LastActive = s.Now()
+	c.Reads++
+	c.Commands++
+	s.Stats.BytesIn += int64(size)
+	s.Stopwatch()
+	c.Run(args)
+	return true
+}
+
 // QueryLen returns the number of bytes received and not yet done with.
 func (c *Client) QueryLen() int { return max(len(c.query), c.inHand) }
 

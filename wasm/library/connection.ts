@@ -1,5 +1,5 @@
 import { type AnyReply, asText, Reader, RedisError, type Reply, readPlain } from "./decode.ts";
-import { type Argument, type Command, isBytes, writeCommand, writeCommands } from "./encode.ts";
+import { type Argument, type Command, isBytes, writeCommands, writeWords } from "./encode.ts";
 import { type Engine, type Form, type Line, push } from "./engine.ts";
 
 export type Listener<Message = string> = (message: Message, channel: string) => void;
@@ -54,27 +54,28 @@ export class Connection {
 
   /** Runs a command. An error reply rejects with a `RedisError`. */
   call(...command: Argument[]): Promise<Reply> {
-    return send(this.#engine, this.#line, writeCommand, command, ONE);
+    return sendOne(this.#engine, this.#line, command, ONE);
   }
 
   /** Like `call`, but bulk strings come back as bytes. */
   callBytes(...command: Argument[]): Promise<Reply<Uint8Array>> {
-    return send(this.#engine, this.#line, writeCommand, command, ONE_AS_BYTES);
+    return sendOne(this.#engine, this.#line, command, ONE_AS_BYTES);
   }
 
   /** Runs all of the commands. If any fails, it rejects with the first error, whose `replies` has every outcome. */
   pipeline(commands: readonly Command[]): Promise<Reply[]> {
-    return send(this.#engine, this.#line, writeCommands, commands, ALL);
+    return sendAll(this.#engine, this.#line, commands, ALL);
   }
 
   /** Like `pipeline`, but bulk strings come back as bytes. */
   pipelineBytes(commands: readonly Command[]): Promise<Reply<Uint8Array>[]> {
-    return send(this.#engine, this.#line, writeCommands, commands, ALL_AS_BYTES);
+    return sendAll(this.#engine, this.#line, commands, ALL_AS_BYTES);
   }
 
   /** Sends RESP, and resolves to the RESP that its whole commands bring. An unfinished one waits for the next call. */
   raw(request: Uint8Array): Promise<Uint8Array> {
-    return send(this.#engine, this.#line, writeRaw, request, RAW);
+    if (!isBytes(request)) return Promise.reject(new TypeError("raw takes a Uint8Array"));
+    return send(this.#engine, this.#line, () => this.#engine.go.write(request), RAW);
   }
 
   /** Receives what this connection is sent unasked: MONITOR lines, invalidations, and messages after SUBSCRIBE. */
@@ -89,21 +90,24 @@ export class Connection {
   }
 }
 
-function writeRaw(go: Engine["go"], request: Uint8Array): number {
-  if (!isBytes(request)) throw new TypeError("raw takes a Uint8Array");
-  return go.write(request);
+function sendOne<T>(engine: Engine, line: Line, command: Command, form: Form<T>): Promise<T> {
+  try {
+    const length = line.closed ? 0 : writeWords(engine.go, command);
+    if (length > 0) return Promise.resolve(engine.request(line, engine.go.exports.call, length, form));
+  } catch (error) {
+    return Promise.reject(error);
+  }
+  return sendAll(engine, line, [command], form);
 }
 
-function send<Request, T>(
-  engine: Engine,
-  line: Line,
-  write: (go: Engine["go"], request: Request) => number,
-  request: Request,
-  form: Form<T>,
-): Promise<T> {
+const sendAll = <T>(engine: Engine, line: Line, commands: readonly Command[], form: Form<T>) =>
+  send(engine, line, () => writeCommands(engine.go, commands), form);
+
+/** `write` puts RESP in the input buffer, and returns its length. */
+function send<T>(engine: Engine, line: Line, write: () => number, form: Form<T>): Promise<T> {
   try {
     if (line.closed) throw line.closed;
-    return Promise.resolve(engine.request(line, write(engine.go, request), form));
+    return Promise.resolve(engine.request(line, engine.go.exports.submit, write(), form));
   } catch (error) {
     return Promise.reject(error);
   }
@@ -123,7 +127,7 @@ export async function subscribe(
     listener(message as never, asText(channel ?? null));
   };
   try {
-    await send(engine, line, writeCommand, command, ALL);
+    await sendOne(engine, line, command, ALL);
   } catch (error) {
     await unsubscribe();
     throw error;

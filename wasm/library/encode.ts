@@ -1,4 +1,4 @@
-// Writes commands as RESP straight into linear memory. For short text a loop beats TextEncoder several times over.
+// Writes commands straight into linear memory. For short text a loop beats TextEncoder several times over.
 
 import { INPUT_BYTES, type Instance } from "../host/instance.ts";
 import { Byte } from "./bytes.ts";
@@ -7,7 +7,8 @@ import { Byte } from "./bytes.ts";
 export type Argument = string | number | bigint | Uint8Array;
 export type Command = readonly Argument[];
 
-const LONGEST_LOOPED_TEXT = 256;
+const LONGEST_LOOPED_TEXT = 255;
+const MOST_WORDS = 64;
 const LENGTH_LINE = 15;
 const NO_ROOM = -1;
 const UTF8_BYTES_PER_UNIT = 3;
@@ -22,11 +23,22 @@ export function writeCommands(go: Instance<never>, commands: readonly Command[])
   return at === NO_ROOM ? writeLarge(go, commands) : at - start;
 }
 
-/** Is `writeCommands` for one, which spares the commonest call an array. */
-export function writeCommand(go: Instance<never>, command: Command): number {
+/**
+ * Puts a command in the input buffer as words, each after its length in one byte, and returns their length.
+ * It returns 0 unless they are a few short pieces of ASCII, as they nearly always are.
+ */
+export function writeWords(go: Instance<never>, command: Command): number {
+  if (command.length > MOST_WORDS) return 0;
   const start = go.reserve(INPUT_BYTES);
-  const end = write(go.memory, start, start + INPUT_BYTES, command);
-  return end === NO_ROOM ? writeLarge(go, [command]) : end - start;
+  const memory = go.memory;
+  let at = start;
+  for (let i = 0; i < command.length; i++) {
+    const word = pieceOf(command[i]);
+    if (typeof word !== "string" || !copyIfShortAscii(memory, at + 1, word)) return 0;
+    memory[at] = word.length;
+    at += 1 + word.length;
+  }
+  return at - start;
 }
 
 function writeLarge(go: Instance<never>, commands: readonly Command[]): number {
@@ -73,22 +85,24 @@ export function isBytes(value: unknown): value is Uint8Array {
 }
 
 function writeText(memory: Uint8Array, start: number, text: string): number {
-  if (text.length <= LONGEST_LOOPED_TEXT) {
-    let at = writeLength(memory, start, Byte.Dollar, text.length);
-    let bitsSeen = 0;
-    for (let i = 0; i < text.length; i++) {
-      const unit = text.charCodeAt(i);
-      bitsSeen |= unit;
-      memory[at++] = unit;
-    }
-    if (bitsSeen < 0x80) return endLine(memory, at);
-  }
-  // The length in bytes is known only afterwards. It has more digits only if the text is not ASCII.
   const at = writeLength(memory, start, Byte.Dollar, text.length);
+  if (copyIfShortAscii(memory, at, text)) return endLine(memory, at + text.length);
+  // The length in bytes is known only afterwards. It has more digits only if the text is not ASCII.
   const { written } = utf8.encodeInto(text, memory.subarray(at, at + text.length * UTF8_BYTES_PER_UNIT));
   const shift = `${written}`.length - `${text.length}`.length;
   if (shift > 0) memory.copyWithin(at + shift, at, at + written);
   return endLine(memory, writeLength(memory, start, Byte.Dollar, written) + written);
+}
+
+function copyIfShortAscii(memory: Uint8Array, at: number, text: string): boolean {
+  if (text.length > LONGEST_LOOPED_TEXT) return false;
+  let bitsSeen = 0;
+  for (let i = 0; i < text.length; i++) {
+    const unit = text.charCodeAt(i);
+    bitsSeen |= unit;
+    memory[at + i] = unit;
+  }
+  return bitsSeen < 0x80;
 }
 
 function writeBytes(memory: Uint8Array, start: number, bytes: Uint8Array): number {

@@ -1,7 +1,7 @@
 // Drives the wasm module: sends requests, hands out the frames that come back, keeps time and stores batches.
 
 import type { FileExport } from "../host/files.ts";
-import { Instance, throwIfAny } from "../host/instance.ts";
+import { type Export, Instance, throwIfAny } from "../host/instance.ts";
 import { Store } from "../host/store.ts";
 import { type AnyReply, Reader } from "./decode.ts";
 import { writeCommands } from "./encode.ts";
@@ -36,12 +36,12 @@ interface Pending {
   reject(error: unknown): void;
 }
 
-type Go = Instance<"start" | "load_error" | "submit" | "disconnect" | "advance" | "next_wake" | FileExport>;
+type Go = Instance<"start" | "load_error" | "submit" | "call" | "disconnect" | "advance" | "next_wake" | FileExport>;
 
 // The layout of a frame, from switchboard/board.go.
 const [ID_AT, KIND_AT, LENGTH_AT, HEADER] = [0, 4, 8, 12];
 const [ANSWER, UNASKED, CLOSED] = [0, 1, 2];
-/** Marks an output of `submit` that is its answer alone, in no frame. */
+/** Marks an output that is its answer alone, in no frame. */
 const BARE = 1;
 
 /** A page that has just been closed or reloaded holds its lock a little longer. */
@@ -103,12 +103,12 @@ export class Engine {
     return line;
   }
 
-  /** Submits the `length` bytes in the input buffer. If the answer is there at once, no promise is made for it. */
-  request<T>(line: Line, length: number, form: Form<T>): T | Promise<T> {
+  /** Gives an export the `length` bytes in the input buffer. If the answer is there at once, no promise is made for it. */
+  request<T>(line: Line, enter: Export, length: number, form: Form<T>): T | Promise<T> {
     const go = this.go;
     let output: number;
     try {
-      output = go.exports.submit(length, line.id, this.now);
+      output = enter(length, line.id, this.now);
     } catch (cause) {
       throw this.#stop(go.crashed(cause));
     }

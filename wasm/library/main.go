@@ -50,11 +50,18 @@ func start(n uint32, now float64, stored bool) unsafe.Pointer {
 //go:wasmexport load_error
 func loadError() unsafe.Pointer { return host.OutputError(board.Node.Store.LoadErr()) }
 
-// submit marks a bare answer by adding 1 to its output's address.
-//
 //go:wasmexport submit
 func submit(n, id uint32, now float64) unsafe.Pointer {
-	output, bare := board.Submit(id, host.Input(n), int64(now))
+	return outputMarked(board.Submit(id, host.Input(n), int64(now)))
+}
+
+//go:wasmexport call
+func call(n, id uint32, now float64) unsafe.Pointer {
+	return outputMarked(board.Call(id, host.Input(n), int64(now)))
+}
+
+// outputMarked marks a bare answer by adding 1 to its output's address.
+func outputMarked(output []byte, bare bool) unsafe.Pointer {
 	if bare {
 		return unsafe.Add(host.OutputWithoutYield(output), 1)
 	}

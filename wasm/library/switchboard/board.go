@@ -38,6 +38,7 @@ type Board struct {
 	connections map[uint32]*connection
 	latest      *connection   // spares the map a lookup
 	active      []*connection // those that may have something to report
+	args        [][]byte
 	frames      []byte
 	fatal       string
 	sinceYield  int
@@ -46,11 +47,11 @@ type Board struct {
 // New returns a Board, whose Node is then to be set.
 func New() *Board { return &Board{connections: map[uint32]*connection{}} }
 
-// Submit takes a request on a connection, which it opens at first use, and returns frames.
+// Submit takes RESP on a connection, which it opens at first use, and returns frames.
 // But most often there is nothing to tell but the answer, and then it returns that bare.
 func (b *Board) Submit(id uint32, request []byte, unixMilli int64) (output []byte, bare bool) {
-	moved := unixMilli != b.Node.Now()
-	if moved {
+	calm := b.isCalm(unixMilli)
+	if !calm {
 		b.Node.Advance(time.UnixMilli(unixMilli))
 	}
 	c := b.connection(id)
@@ -60,12 +61,41 @@ func (b *Board) Submit(id uint32, request []byte, unixMilli int64) (output []byt
 		c.Consumed = nil
 		b.countTowardsYield(request)
 	}
-	if moved || len(b.active) > 0 || c.IsClosed() {
-		c.submit(request)
-	} else if answer, ok := c.exchange(request); ok {
-		b.countTowardsYield(answer)
-		return answer, true
+	if calm && !c.IsClosed() {
+		c.Feed(request)
+		return b.answer(c)
 	}
+	c.submit(request)
+	return b.settle(), false
+}
+
+// Call is Submit for one short command, whose words each follow their length in one byte. That spares both sides RESP.
+func (b *Board) Call(id uint32, words []byte, unixMilli int64) (output []byte, bare bool) {
+	args := b.args[:0]
+	for at, end := 0, 0; at < len(words); at = end {
+		end = at + 1 + int(words[at])
+		args = append(args, words[at+1:end:end])
+	}
+	b.args = args
+	b.sinceYield += len(words)
+	if b.isCalm(unixMilli) {
+		if c := b.connection(id); c.FeedParsed(args, len(words)) {
+			return b.answer(c)
+		}
+	}
+	return b.Submit(id, resp.AppendCommand(nil, args...), unixMilli)
+}
+
+func (b *Board) isCalm(unixMilli int64) bool { return unixMilli == b.Node.Now() && len(b.active) == 0 }
+
+// answer ends a turn that began calm, and in which c was fed.
+func (b *Board) answer(c *connection) (output []byte, bare bool) {
+	if output, bare = c.EndQuietTurn(); bare {
+		b.countTowardsYield(output)
+		return output, true
+	}
+	c.activate()
+	c.fed()
 	return b.settle(), false
 }
 

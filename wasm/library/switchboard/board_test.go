@@ -26,6 +26,13 @@ func start(t interface{ Fatal(...any) }) *Board {
 
 func request(command string) []byte { return resp.AppendCommand(nil, strings.Fields(command)...) }
 
+func words(command string) (packed []byte) {
+	for word := range strings.FieldsSeq(command) {
+		packed = append(append(packed, byte(len(word))), word...)
+	}
+	return packed
+}
+
 func readFrames(frames []byte) (all []string) {
 	for len(frames) > 0 {
 		word := func(i int) uint32 { return binary.LittleEndian.Uint32(frames[4*i:]) }
@@ -39,6 +46,7 @@ func TestAQuietTurnTellsWhatAWholeOneWould(t *testing.T) {
 	commands := rapid.SampledFrom([]string{
 		"SET a 1", "SET a 1 PX 2", "GET a", "DEL a", "LPUSH a x", "LPUSH list x", "BLPOP list 0.002", "BLPOP list 0", "UNKNOWN a", "GET",
 		"MULTI", "EXEC", "WATCH a", "HELLO 3", "PSUBSCRIBE *", "SSUBSCRIBE a", "SPUBLISH a x", "RESET", "QUIT", "POST a", "SHUTDOWN",
+		"CONFIG SET requirepass secret", "AUTH secret", "DEL 1 2 3 4 5 6 7 8 9 10",
 		"CLIENT TRACKING on BCAST", "CLIENT TRACKING on", "CLIENT REPLY SKIP", "CLIENT PAUSE 2 WRITE", "CLIENT UNPAUSE",
 		"CONFIG SET notify-keyspace-events KA", "CONFIG SET appendonly yes", "WAITAOF 1 0 2", "EVAL return(redis.call('incr','a')) 0",
 	})
@@ -46,13 +54,17 @@ func TestAQuietTurnTellsWhatAWholeOneWould(t *testing.T) {
 		quick, whole, now := start(t), start(t), int64(0)
 		for range 40 {
 			now += max(rapid.Int64Range(-20, 2).Draw(t, "wait"), 0)
-			id, command := rapid.Uint32Range(1, 3).Draw(t, "id"), request(commands.Draw(t, "command"))
-			got, bare := quick.Submit(id, command, now)
+			id, command := rapid.Uint32Range(1, 3).Draw(t, "id"), commands.Draw(t, "command")
+			take, sent := quick.Submit, request(command)
+			if rapid.Bool().Draw(t, "in words") {
+				take, sent = quick.Call, words(command)
+			}
+			got, bare := take(id, sent, now)
 			if bare {
 				got = appendFrame(nil, id, answer, got)
 			}
 			whole.Node.Advance(time.UnixMilli(now))
-			whole.connection(id).submit(command)
+			whole.connection(id).submit(request(command))
 			if got, want := readFrames(got), readFrames(whole.settle()); !slices.Equal(got, want) {
 				t.Fatalf("got %s, want %s", got, want)
 			}
@@ -64,21 +76,21 @@ func TestPlainCommandsGetBareAnswers(t *testing.T) {
 	b := start(t)
 	b.Advance(0)
 	for _, c := range [][2]string{{"SET a 1", "+OK\r\n"}, {"INCR a", ":2\r\n"}, {"GET a", "$1\r\n2\r\n"}} {
-		if got, bare := b.Submit(1, request(c[0]), 0); !bare || string(got) != c[1] {
+		if got, bare := b.Call(1, words(c[0]), 0); !bare || string(got) != c[1] {
 			t.Errorf("%s: got %q, bare: %v", c[0], got, bare)
 		}
 	}
 }
 
-// BenchmarkSubmit runs the Go of one call with no host, for profiling.
-func BenchmarkSubmit(b *testing.B) {
+// BenchmarkCall runs the Go of one call with no host, for profiling.
+func BenchmarkCall(b *testing.B) {
 	board := start(b)
 	var requests [][]byte
 	for i := range 1000 {
 		key := strconv.Itoa(i)
-		requests = append(requests, request("SET "+key+" value"), request("GET "+key), request("INCR n"+key))
+		requests = append(requests, words("SET "+key+" value"), words("GET "+key), words("INCR n"+key))
 	}
 	for i := 0; b.Loop(); i++ {
-		board.Submit(1, requests[i%len(requests)], int64(i/2000))
+		board.Call(1, requests[i%len(requests)], int64(i/2000))
 	}
 }

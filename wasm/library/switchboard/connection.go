@@ -46,16 +46,6 @@ func (c *connection) submit(request []byte) {
 	c.fed()
 }
 
-// exchange is submit for when nothing else is under way. If the turn needs no more, it returns the answer itself.
-func (c *connection) exchange(request []byte) (answer []byte, ok bool) {
-	c.Feed(request)
-	if answer, ok = c.EndQuietTurn(); !ok {
-		c.activate()
-		c.fed()
-	}
-	return answer, ok
-}
-
 func (c *connection) fed() {
 	if c.blocked = c.Waiting() != nil; !c.blocked {
 		c.cut(answer)
