@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -12,11 +13,14 @@ import (
 	"github.com/redglass/redglass/engine/resp"
 )
 
+// fastestLap is a metric that leaves out what else the machine was doing, and so shows a difference of one percent.
+const fastestLap = "ns/op-at-best"
+
 // BenchmarkEngine runs the workloads with no host at all. It is the one to profile:
 //
 //	go test ./tests/bench -bench 'Engine/ZADD' -cpuprofile cpu.prof
 func BenchmarkEngine(b *testing.B) {
-	const batchSize, batches = 100, 1000
+	const batchSize, batches, lapBatches = 100, 1000, 20
 	for _, w := range workloads {
 		b.Run(w.Name, func(b *testing.B) {
 			node := newNode(b, time.Now())
@@ -33,11 +37,17 @@ func BenchmarkEngine(b *testing.B) {
 			}
 			b.ReportAllocs()
 			b.ResetTimer()
-			for i := 0; i*batchSize < b.N; i++ {
-				client.Feed(requests[i%batches])
-				node.Drain()
-				client.Sent(len(client.Unsent()))
+			fastest := time.Hour
+			for i := 0; i*batchSize < b.N; {
+				began := time.Now()
+				for end := i + lapBatches; i < end; i++ {
+					client.Feed(requests[i%batches])
+					node.Drain()
+					client.Sent(len(client.Unsent()))
+				}
+				fastest = min(fastest, time.Since(began))
 			}
+			b.ReportMetric(float64(fastest)/(lapBatches*batchSize), fastestLap)
 		})
 	}
 }
@@ -64,25 +74,39 @@ func BenchmarkEngineWidely(b *testing.B) {
 	}
 }
 
-// BenchmarkHooks runs BenchmarkEngine as it is, and with every trace point compiled out.
+// BenchmarkHooks runs BenchmarkEngine as it is, and with every trace point compiled out. Where the linker happens to put
+// functions moves a case by up to a third, so each side is linked in several random orders, and its best counts.
 func BenchmarkHooks(b *testing.B) {
-	with, without := filepath.Join(b.TempDir(), "with"), filepath.Join(b.TempDir(), "without")
-	output(b, "go", "test", "-c", "-o", with, "./tests/bench")
-	output(b, "go", "test", "-c", "-o", without, "-tags", "untraced", "./tests/bench")
-
-	t := newTable(b, "Trace hooks with no observer (lower is better)", "ns a command", "without hooks", "under 1.02x")
-	for _, w := range workloads {
-		nanos := func(binary string) func() float64 {
-			return func() float64 {
-				count := fmt.Sprintf("%dx", 1_000_000/max(w.Cost, 1))
-				report := words(string(output(b, binary, "-test.bench", "Engine$/^"+w.Name+"$", "-test.benchtime", count)))
-				value, err := strconv.ParseFloat(report[slices.Index(report, "ns/op")-1], 64)
-				if err != nil {
-					b.Fatal(err)
-				}
-				return value
-			}
-		}
-		t.compare(w.Name, nanos(with), nanos(without))
+	const layouts = 10
+	var with, without []string
+	link := func(layout int, tags string) string {
+		binary := filepath.Join(b.TempDir(), "engine")
+		output(b, "go", "test", "-c", "-o", binary, "-tags="+tags, fmt.Sprint("-ldflags=-randlayout=", 1+layout), "./tests/bench")
+		return binary
 	}
+	for layout := range layouts {
+		with, without = append(with, link(layout, "")), append(without, link(layout, "untraced"))
+	}
+
+	t := newTable(b, "Trace hooks with no observer (lower is better)", "ns a command, fastest lap", "without hooks", "under 1.02x")
+	for _, w := range workloads {
+		if !wanted(w.Name) {
+			continue
+		}
+		ours, theirs := math.Inf(1), math.Inf(1)
+		for layout := range layouts {
+			ours, theirs = min(ours, w.fastestIn(b, with[layout])), min(theirs, w.fastestIn(b, without[layout]))
+		}
+		t.add(w.Name, ours, theirs)
+	}
+}
+
+func (w workload) fastestIn(b *testing.B, binary string) float64 {
+	count := fmt.Sprintf("%dx", 600_000/max(w.Cost, 1))
+	report := words(string(output(b, binary, "-test.bench", "Engine$/^"+w.Name+"$", "-test.benchtime", count)))
+	nanos, err := strconv.ParseFloat(report[slices.Index(report, fastestLap)-1], 64)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return nanos
 }
