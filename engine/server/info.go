@@ -11,8 +11,7 @@ type Info []byte
 
 // Field adds a line. A bool is written as 1 or 0, and a float with two decimals.
 func (info *Info) Field(name string, value any) {
-	line := []byte(*info)
-	line = append(append(line, name...), ':')
+	line := append(append(*info, name...), ':')
 	switch v := value.(type) {
 	case string:
 		line = append(line, v...)
@@ -29,7 +28,8 @@ func (info *Info) Field(name string, value any) {
 	default:
 		line = fmt.Append(line, v)
 	}
-	*info = append(line, '\r', '\n')
+	line = append(line, '\r', '\n')
+	*info = line
 }
 
 // Size adds a number of bytes, and the same again for people to read.

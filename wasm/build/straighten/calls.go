@@ -42,7 +42,7 @@ func uniformCalls(code []instruction) []byte {
 		}
 		depth += in.nesting()
 	}
-	start := appendAll(nil, code[:2])
+	start := assemble(code[:2])
 	if address != 0 {
 		start = append(appendSigned(append(start, opI64Const), address), opLocalSet, entry)
 	}

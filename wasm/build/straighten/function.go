@@ -22,7 +22,7 @@ func rewriteFunction(body []byte) []byte {
 func straighten(code []instruction) []byte {
 	start, segments := cut(code)
 	if segments == nil {
-		return appendAll(nil, code)
+		return assemble(code)
 	}
 	segments = shareFailures(segments)
 	whole := part{segments: make([]int, len(segments))}
@@ -30,7 +30,7 @@ func straighten(code []instruction) []byte {
 		whole.segments[i] = i
 	}
 	whole.inner = arrange(segments, whole.segments, -1)
-	w := writer{segments: segments, out: appendAll(nil, start)}
+	w := writer{segments: segments, out: assemble(start)}
 	w.inside(whole)
 	return append(w.out, opUnreachable, opEnd)
 }

@@ -142,7 +142,7 @@ func appendOp(out []byte, op byte, operand int) []byte {
 	return binary.AppendUvarint(append(out, op), uint64(operand))
 }
 
-func appendAll(out []byte, code []instruction) []byte {
+func assemble(code []instruction) (out []byte) {
 	for _, in := range code {
 		out = append(out, in.bytes...)
 	}

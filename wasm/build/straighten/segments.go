@@ -92,12 +92,12 @@ func (s *segment) targets() (targets []int) {
 // kind. Such a call never returns, but a wasm compiler cannot know that, and would save registers around each one.
 func shareFailures(segments []segment) []segment {
 	shared := map[string]int{}
-	for i := range len(segments) {
+	for i := range segments {
 		var out []instruction
 		for code := segments[i].code; len(code) > 0; code = code[1:] {
 			out = append(out, code[0])
 			if call := failureCall(code); call != nil {
-				text := string(appendAll(nil, call))
+				text := string(assemble(call))
 				if shared[text] == 0 {
 					shared[text] = len(segments)
 					segments = append(segments, segment{code: slices.Concat(call, parse([]byte{opUnreachable}))})

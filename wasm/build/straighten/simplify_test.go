@@ -44,7 +44,7 @@ func TestSimplify(t *testing.T) {
 				nilCheck, pushReturnAddress, relative(afterPrologue), call, returnIfUnwinding, []byte{opEnd}, exit),
 		},
 	} {
-		got := appendAll(nil, simplify(parse(slices.Concat(start, c.before, []byte{opEnd}))))
+		got := assemble(simplify(parse(slices.Concat(start, c.before, []byte{opEnd}))))
 		want := slices.Concat(start, c.after, []byte{opEnd})
 		if !bytes.Equal(got, want) {
 			t.Errorf("%s:\n got % x\nwant % x", name, got, want)

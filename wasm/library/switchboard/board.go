@@ -72,9 +72,9 @@ func (b *Board) Submit(id uint32, request []byte, unixMilli int64) (output []byt
 // Call is Submit for one short command, whose words each follow their length in one byte. That spares both sides RESP.
 func (b *Board) Call(id uint32, words []byte, unixMilli int64) (output []byte, bare bool) {
 	args := b.args[:0]
-	for at, end := 0, 0; at < len(words); at = end {
-		end = at + 1 + int(words[at])
-		args = append(args, words[at+1:end:end])
+	for at := 0; at < len(words); {
+		end := at + 1 + int(words[at])
+		args, at = append(args, words[at+1:end:end]), end
 	}
 	b.args = args
 	b.sinceYield += len(words)
