@@ -69,6 +69,7 @@ func (i *Isolate) Handle(index int, e wire.Event) *wire.Outbox {
 	default:
 		if err = i.deliver(index, e); err != nil {
 			i.objects[index] = resident{}
+			i.Heap.Collect() // it may have failed for its size, and is about to be loaded again
 		}
 	}
 	if err != nil {
