@@ -90,6 +90,9 @@ func (b *Board) isCalm(unixMilli int64) bool { return unixMilli == b.Node.Now() 
 
 // answer ends a turn that began calm, and in which c was fed.
 func (b *Board) answer(c *connection) (output []byte, bare bool) {
+	if b.fatal != "" {
+		return b.settle(), false
+	}
 	if output, bare = c.EndQuietTurn(); bare {
 		b.countTowardsYield(output)
 		return output, true

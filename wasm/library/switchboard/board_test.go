@@ -12,7 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/redglass/redglass/engine"
+	"github.com/redglass/redglass/engine/config"
 	"github.com/redglass/redglass/engine/resp"
+	"github.com/redglass/redglass/engine/server"
 )
 
 func start(t interface{ Fatal(...any) }) *Board {
@@ -92,5 +94,19 @@ func BenchmarkCall(b *testing.B) {
 	}
 	for i := 0; b.Loop(); i++ {
 		board.Call(1, requests[i%len(requests)], int64(i/2000))
+	}
+}
+
+func TestAnAbandonedScriptEndsTheNodeAtOnce(t *testing.T) {
+	b := New()
+	var err error
+	options := engine.Options{Host: server.Host{Abandon: b.Abandon}, Settings: []config.Pair{{Name: "lua-instruction-limit", Value: "10000"}}}
+	if b.Node, err = engine.New(options); err != nil {
+		t.Fatal(err)
+	}
+	b.Advance(0)
+	output, bare := b.Submit(1, resp.AppendCommand(nil, "EVAL", "redis.call('SET', 'a', 1) while true do end", "0"), 0)
+	if bare || !strings.HasPrefix(readFrames(output)[0], fmt.Sprint("0 ", abandoned)) {
+		t.Errorf("got %q, bare: %v", output, bare)
 	}
 }
